@@ -1,0 +1,40 @@
+package rule
+
+import "github.com/kubevitals/kubevitals/aggregator/health"
+
+// Meta is the part of an object's metadata that rules and summaries use.
+type Meta struct {
+	Name              string           `json:"name"`
+	GenerateName      string           `json:"generateName"`
+	Namespace         string           `json:"namespace"`
+	UID               string           `json:"uid"`
+	ResourceVersion   string           `json:"resourceVersion"`
+	Generation        int64            `json:"generation"`
+	CreationTimestamp health.Time      `json:"creationTimestamp"`
+	DeletionTimestamp health.Time      `json:"deletionTimestamp"`
+	Labels            Pairs            `json:"labels"`
+	Annotations       Pairs            `json:"annotations"`
+	OwnerReferences   []OwnerReference `json:"ownerReferences"`
+	Finalizers        []string         `json:"finalizers"`
+}
+
+// OwnerReference is an entry of metadata.ownerReferences.
+type OwnerReference struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	UID        string `json:"uid"`
+}
+
+// Pairs is a map of strings, decoded without building a Go map.
+type Pairs []health.Label
+
+// Get returns the value of key, or "".
+func (p Pairs) Get(key string) string {
+	for _, pair := range p {
+		if pair.Key == key {
+			return pair.Value
+		}
+	}
+	return ""
+}
