@@ -1,5 +1,10 @@
 package health
 
+import (
+	"slices"
+	"strings"
+)
+
 // GroupKind names a kind whatever its version.
 type GroupKind struct{ Group, Kind string }
 
@@ -65,4 +70,17 @@ func (r Ref) String() string {
 		return r.Kind.Kind + "/" + r.Name
 	}
 	return r.Kind.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
+// Is reports whether name is the kind, its plural or a short name, in any letter
+// case, with an optional group and version: "deploy", "Deployment.apps", "deployments.v1.apps".
+func (k *Kind) Is(name string) bool {
+	name, group, qualified := strings.Cut(name, ".")
+	if qualified && !strings.EqualFold(group, k.Group) {
+		if version, rest, _ := strings.Cut(group, "."); version != k.Version || !strings.EqualFold(rest, k.Group) {
+			return false
+		}
+	}
+	same := func(known string) bool { return known != "" && strings.EqualFold(name, known) }
+	return same(k.Kind) || same(k.Resource) || slices.ContainsFunc(k.ShortNames, same)
 }

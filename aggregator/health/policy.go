@@ -60,7 +60,7 @@ const (
 	AllChildren Which = iota
 	// FinishedRuns picks those that have finished.
 	FinishedRuns
-	// BeforeLastFinished picks finished ones created before the last that finished.
+	// BeforeLastFinished picks those created before the newest that has finished.
 	BeforeLastFinished
 	// BeforeNewest picks all but the newest.
 	BeforeNewest

@@ -1,0 +1,189 @@
+package aggregator
+
+import (
+	"slices"
+
+	"github.com/kubevitals/kubevitals/aggregator/health"
+)
+
+// Cluster is the writing side of one cluster's part of the graph. Its methods
+// may be called from any goroutine. Nothing is visible to readers before Synced.
+type Cluster struct {
+	graph *Graph
+	name  string
+
+	synced     bool
+	announced  bool // the first objects, which have made no transition, are settled
+	whole      bool // the objects are all there is, whatever sources say
+	downReason string
+	downSince  health.Time
+
+	byUID   map[string]*node
+	kinds   map[health.GroupKind]*kindState
+	buckets []*bucket // in listing order
+
+	orphans   index[string] // children by the UID of an owner that is not here
+	declared  map[*node]*declaration
+	selectors selectorIndex
+
+	// Work for settle, in the order that it is done.
+	relinks  []*node // owners whose declared children may have changed
+	suspects []*node // owners that may have joined or left a cycle
+	moved    []*node // children whose depth may have changed
+	dirty    []*node
+	byDepth  [][]*node
+
+	timers timerHeap
+}
+
+func newCluster(g *Graph, name string) *Cluster {
+	return &Cluster{
+		graph:    g,
+		name:     name,
+		byUID:    map[string]*node{},
+		kinds:    map[health.GroupKind]*kindState{},
+		declared: map[*node]*declaration{},
+	}
+}
+
+// Put adds or updates an object. One with a new UID replaces its namesake.
+func (c *Cluster) Put(s *health.Summary) {
+	c.write(func() { c.put(s) })
+}
+
+// Delete removes an object, unless its name has since passed to another UID.
+func (c *Cluster) Delete(s *health.Summary) {
+	c.write(func() {
+		if n := c.find(s.Kind.GroupKind, s.Namespace, s.Name); n != nil && n.summary.UID == s.UID {
+			c.remove(n)
+		}
+	})
+}
+
+// Replace makes summaries the only objects of a scope, and the scope Live, in
+// one step. Objects that did not change produce no update.
+func (c *Cluster) Replace(scope health.Scope, summaries []*health.Summary) {
+	c.write(func() {
+		src := c.source(scope)
+		old := slices.Collect(c.nodesIn(scope))
+		for _, n := range old {
+			n.unlisted = true
+		}
+		for _, s := range summaries {
+			c.put(s).unlisted = false
+		}
+		for _, n := range old {
+			if n.unlisted && !n.gone {
+				c.remove(n)
+			}
+		}
+		c.setState(src, Live, "")
+	})
+}
+
+// Drop removes a scope and its objects: the kind no longer exists.
+func (c *Cluster) Drop(scope health.Scope) {
+	c.write(func() {
+		for _, n := range slices.Collect(c.nodesIn(scope)) {
+			c.remove(n)
+		}
+		c.dropSource(scope)
+	})
+}
+
+// Synced says that every kind found at first has synced or failed, and makes
+// the cluster's objects visible, all at once.
+func (c *Cluster) Synced() {
+	c.write(func() {
+		c.synced = true
+		c.settle()
+		c.announced = true
+		c.graph.checkReady()
+	})
+}
+
+// SetDown says why the cluster cannot be reached, or with "" that it can again.
+func (c *Cluster) SetDown(reason string) {
+	c.write(func() {
+		if c.downReason == "" {
+			c.downSince = c.graph.now
+		}
+		c.downReason = reason
+		c.graph.checkReady()
+	})
+}
+
+func (c *Cluster) write(change func()) {
+	c.graph.lock()
+	defer c.graph.unlock()
+	change()
+	c.settle()
+}
+
+func (c *Cluster) put(s *health.Summary) *node {
+	b := c.bucket(s.Scope)
+	n := b.byName[s.Name]
+	if n != nil && n.summary.UID != s.UID {
+		c.remove(n)
+		b, n = c.bucket(s.Scope), nil
+	}
+	b.kind.noteExpected(s.Extra)
+	if n == nil {
+		return c.add(b, s)
+	}
+	old := n.summary
+	n.summary = s
+	// The keys are strings of the summary: renewing them lets the old one go.
+	b.byName[s.Name] = n
+	if c.byUID[s.UID] == n {
+		c.byUID[s.UID] = n
+	}
+	if !slices.Equal(old.Owners, s.Owners) {
+		c.leaveOwners(n, old)
+		c.joinOwners(n)
+	}
+	if old.Labels != s.Labels {
+		c.relabel(n, old.Labels, s.Labels)
+	}
+	if old.Extra != s.Extra && !sameDeclarations(&old.Extras().Policy, &s.Extras().Policy) {
+		c.markRelink(n)
+	}
+	c.markDirty(n)
+	return n
+}
+
+func (c *Cluster) add(b *bucket, s *health.Summary) *node {
+	n := &node{summary: s}
+	b.add(n)
+	if c.byUID[s.UID] == nil {
+		c.byUID[s.UID] = n
+		c.adoptOrphans(n)
+	}
+	c.joinOwners(n)
+	c.relabel(n, health.Labels{}, s.Labels)
+	c.relinkAll(b.kind.wanted[objectName{s.Namespace, s.Name}])
+	if policy := &s.Extras().Policy; len(policy.Children)+len(policy.Selectors) > 0 {
+		c.markRelink(n)
+	}
+	c.markDirty(n)
+	return n
+}
+
+func (c *Cluster) remove(n *node) {
+	s := n.summary
+	b := c.bucket(s.Scope)
+	n.gone = true
+	c.leaveOwners(n, s)
+	c.relabel(n, s.Labels, health.Labels{})
+	c.relinkAll(b.kind.wanted[objectName{s.Namespace, s.Name}])
+	c.undeclare(n)
+	c.detach(n)
+	if c.byUID[s.UID] == n {
+		delete(c.byUID, s.UID)
+	}
+	c.timers.set(n, 0)
+	if n.health != nil {
+		c.publish(n, b, nil, true)
+	}
+	c.removeFromBucket(b, n)
+}
