@@ -38,3 +38,9 @@ func (p Pairs) Get(key string) string {
 	}
 	return ""
 }
+
+// The annotations that apply to every kind.
+const (
+	IgnoreAnnotation   = "kubevitals.io/ignore"
+	DeadlineAnnotation = "kubevitals.io/progress-deadline"
+)

@@ -1,0 +1,120 @@
+package builtin
+
+import (
+	"cmp"
+	"unique"
+
+	"github.com/kubevitals/kubevitals/aggregator/health"
+	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
+)
+
+// QueueStates are the states of a Kueue Workload, which its Job carries too.
+var QueueStates = []string{"Pending", "QuotaReserved", "Admitted", "Finished"}
+
+type job struct {
+	rule.Header
+	Spec struct {
+		Suspend bool `json:"suspend"`
+	} `json:"spec"`
+	Status struct {
+		Conditions rule.Conditions `json:"conditions"`
+		StartTime  health.Time     `json:"startTime"`
+		Active     int32           `json:"active"`
+		Ready      *int32          `json:"ready"`
+		Succeeded  int32           `json:"succeeded"`
+		Failed     int32           `json:"failed"`
+	} `json:"status"`
+}
+
+func (j *job) Judge(graces *rule.Graces) rule.Finding {
+	conditions := j.Status.Conditions
+	var f rule.Finding
+	switch failed, target, complete := conditions.Get("Failed"), conditions.Get("FailureTarget"), conditions.Get("Complete"); {
+	case failed.True() || target.True():
+		// FailureTarget is as final as Failed, which only waits for the Pods to stop.
+		if !failed.True() {
+			failed = target
+		}
+		f = failed.As(health.Failed)
+		f.Traits, f.Policy.Retry = health.Finished, health.Exhausted
+	case complete.True():
+		f = rule.Is(health.Succeeded, "Complete", "").From(complete.LastTransitionTime)
+		f.Traits, f.Policy.Retry = health.Finished, health.Satisfied
+	case j.Spec.Suspend:
+		f = j.suspended()
+		f.Policy.Retry = health.Satisfied // No attempt is wanted now, and suspending kills the Pods.
+	default:
+		f = j.started(graces)
+		f.Policy.Retry = health.Retrying
+	}
+	f.Policy.Expects = pods
+	return f
+}
+
+func (j *job) suspended() rule.Finding {
+	since := cmp.Or(j.Status.Conditions.Get("Suspended").LastTransitionTime, j.Meta.CreationTimestamp)
+	queue := cmp.Or(j.Meta.Labels.Get("kueue.x-k8s.io/queue-name"), j.Meta.Annotations.Get("kueue.x-k8s.io/queue-name"))
+	if queue == "" {
+		return rule.Is(health.Suspended, "JobSuspended", "").From(since)
+	}
+	f := rule.Is(health.Pending, "Queued", "waiting for admission in queue "+queue).From(since)
+	f.Traits = health.Queued
+	return f
+}
+
+func (j *job) started(graces *rule.Graces) rule.Finding {
+	status := &j.Status
+	switch {
+	case status.Active > 0 && (status.Ready == nil || *status.Ready > 0):
+		return rule.Is(health.Running, "Active", "").From(status.StartTime)
+	case status.Active+status.Succeeded+status.Failed > 0:
+		f := rule.Is(health.Progressing, "NoPodReady", "no Pod is at work")
+		if status.Succeeded+status.Failed == 0 {
+			f.Since = status.StartTime
+		}
+		f.Policy.Reviewer = podAtWork{}
+		return f
+	case status.StartTime != 0:
+		// The controller reports a Pod that a quota or a webhook refused only in an Event.
+		f := rule.Is(health.Progressing, "NoPods", "no Pod has been created; the Job's Events tell why")
+		return f.From(status.StartTime).After(graces.Unready, health.Degraded)
+	}
+	return rule.Is(health.Pending, "NotStarted", "").From(cmp.Or(j.Status.Conditions.Get("Suspended").LastTransitionTime, j.Meta.CreationTimestamp))
+}
+
+// podAtWork finds a Job Running although it counts no Pod ready, as happens
+// once the first of a Pod's containers has completed.
+type podAtWork struct{}
+
+func (podAtWork) Review(children []*health.Summary, now health.Time) health.Review {
+	for _, child := range children {
+		if stage, _ := child.At(now); child.Traits.Has(health.Replica) && stage.Verdict.Value().Phase == health.Running {
+			stage.Verdict = unique.Make(health.Verdict{Phase: health.Running, Reason: "Active", Rule: RuleName("Job")})
+			return health.Review{Own: stage}
+		}
+	}
+	return health.Review{}
+}
+
+type cronJob struct {
+	rule.Header
+	Spec struct {
+		Suspend bool `json:"suspend"`
+	} `json:"spec"`
+}
+
+var (
+	finishedRuns = []health.History{{GroupKind: jobs[0], Which: health.FinishedRuns}}
+	earlierRuns  = []health.History{{GroupKind: jobs[0], Which: health.BeforeLastFinished}}
+)
+
+func (c *cronJob) Judge(*rule.Graces) rule.Finding {
+	f := rule.Is(health.Running, "Scheduled", "").From(c.Meta.CreationTimestamp)
+	f.Policy.History = earlierRuns
+	if c.Spec.Suspend {
+		f = rule.Is(health.Suspended, "CronJobSuspended", "")
+		f.Policy.History = finishedRuns
+	}
+	f.Policy.Expects = jobs
+	return f
+}

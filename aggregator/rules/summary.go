@@ -1,0 +1,129 @@
+package rules
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+	"unique"
+
+	"github.com/kubevitals/kubevitals/aggregator/health"
+	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
+)
+
+// Limits on the text that a summary keeps, in bytes.
+const (
+	maxMessage = 1024
+	maxWord    = 253 // a reason, a state, or an annotation's value
+)
+
+// summarize copies what is kept of an object. Strings in meta and f may alias
+// the input, so each goes through a concatenation, a clone or package unique,
+// which copies what it has not seen.
+func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, error) {
+	name, uid := valid(cmp.Or(meta.Name, meta.GenerateName)), valid(meta.UID)
+	if name == "" {
+		return nil, errNoName
+	}
+	j.applyCommon(meta, &f)
+
+	// One allocation holds all three. The last byte forces a copy when two are empty.
+	identity := name + uid + meta.ResourceVersion + " "
+	s := &health.Summary{
+		Ref: health.Ref{
+			Scope: health.Scope{Kind: &j.kind, Namespace: intern(meta.Namespace)},
+			Name:  identity[:len(name)],
+			UID:   identity[len(name):][:len(uid)],
+		},
+		ResourceVersion:    identity[len(name)+len(uid) : len(identity)-1],
+		Labels:             health.NewLabels(slices.DeleteFunc(meta.Labels, invalid)),
+		Owners:             owners(meta.OwnerReferences),
+		Node:               intern(f.Node),
+		Generation:         meta.Generation,
+		ObservedGeneration: max(0, cmp.Or(f.ObservedGeneration, meta.Generation)),
+		Stage:              j.stage(f.Verdict, f.Since),
+		Created:            meta.CreationTimestamp,
+		Revision:           f.Revision,
+		StemLength:         stemLength(name, meta.GenerateName),
+		Traits:             f.Traits,
+		Extra:              j.extra(&f),
+	}
+	if j.kind.GroupKind != (health.GroupKind{Kind: "Pod"}) {
+		s.Annotations = health.NewLabels(slices.DeleteFunc(meta.Annotations, func(pair health.Label) bool {
+			return len(pair.Value) > maxWord || invalid(pair)
+		}))
+	}
+	return s, nil
+}
+
+func (j *Judge) stage(v health.Verdict, since health.Time) health.Stage {
+	v.State, v.Reason, v.Message = clip(v.State, maxWord), clip(v.Reason, maxWord), clip(v.Message, maxMessage)
+	v.Rule = j.kind.Rule
+	return health.Stage{Verdict: unique.Make(v), Since: since}
+}
+
+func owners(refs []rule.OwnerReference) []unique.Handle[health.Owner] {
+	if len(refs) == 0 {
+		return nil
+	}
+	handles := make([]unique.Handle[health.Owner], len(refs))
+	for i, ref := range refs {
+		group, _, hasGroup := strings.Cut(ref.APIVersion, "/")
+		if !hasGroup {
+			group = ""
+		}
+		handles[i] = unique.Make(health.Owner{
+			GroupKind: health.GroupKind{Group: valid(group), Kind: valid(ref.Kind)},
+			Name:      valid(ref.Name),
+			UID:       valid(ref.UID),
+		})
+	}
+	return handles
+}
+
+func valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+func invalid(pair health.Label) bool {
+	return !utf8.ValidString(pair.Key) || !utf8.ValidString(pair.Value)
+}
+
+// clip returns valid UTF-8 of at most limit bytes.
+func clip(text string, limit int) string {
+	const ellipsis = "…"
+	if text = valid(text); len(text) <= limit {
+		return text
+	}
+	end := limit - len(ellipsis)
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + ellipsis
+}
+
+// names remembers recent namespaces and node names. Package unique would forget
+// each at the next collection, because summaries hold strings and not handles.
+// A collision only costs a copy, so the table never grows.
+var (
+	names    [1 << 13]atomic.Pointer[string]
+	nameSeed = maphash.MakeSeed()
+)
+
+func intern(name string) string {
+	if name == "" {
+		return ""
+	}
+	slot := &names[maphash.String(nameSeed, name)%uint64(len(names))]
+	if known := slot.Load(); known != nil && *known == name {
+		return *known
+	}
+	kept := strings.Clone(valid(name))
+	slot.Store(&kept)
+	return kept
+}
