@@ -142,6 +142,11 @@ func (c *Cluster) put(s *health.Summary) *node {
 		c.leaveOwners(n, old)
 		c.joinOwners(n)
 	}
+	if old.Kind != s.Kind && n.family != nil {
+		for _, e := range n.family.edges {
+			c.markDirty(e.child) // its answer names this owner's version
+		}
+	}
 	if old.Labels != s.Labels {
 		c.relabel(n, old.Labels, s.Labels)
 	}

@@ -1421,6 +1421,103 @@ func (x *WatchHealthResponse) GetResumeToken() string {
 	return ""
 }
 
+type GetGenerationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The cluster, api_version, kind, namespace and name, exactly as in GetCoverage.
+	Ref           *ObjectRef `protobuf:"bytes,1,opt,name=ref,proto3" json:"ref,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetGenerationRequest) Reset() {
+	*x = GetGenerationRequest{}
+	mi := &file_kubevitals_v1_health_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetGenerationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetGenerationRequest) ProtoMessage() {}
+
+func (x *GetGenerationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kubevitals_v1_health_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetGenerationRequest.ProtoReflect.Descriptor instead.
+func (*GetGenerationRequest) Descriptor() ([]byte, []int) {
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *GetGenerationRequest) GetRef() *ObjectRef {
+	if x != nil {
+		return x.Ref
+	}
+	return nil
+}
+
+type GetGenerationResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Uid           string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
+	Generation    int64                  `protobuf:"varint,2,opt,name=generation,proto3" json:"generation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetGenerationResponse) Reset() {
+	*x = GetGenerationResponse{}
+	mi := &file_kubevitals_v1_health_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetGenerationResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetGenerationResponse) ProtoMessage() {}
+
+func (x *GetGenerationResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kubevitals_v1_health_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetGenerationResponse.ProtoReflect.Descriptor instead.
+func (*GetGenerationResponse) Descriptor() ([]byte, []int) {
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *GetGenerationResponse) GetUid() string {
+	if x != nil {
+		return x.Uid
+	}
+	return ""
+}
+
+func (x *GetGenerationResponse) GetGeneration() int64 {
+	if x != nil {
+		return x.Generation
+	}
+	return 0
+}
+
 type GetCoverageRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1429,7 +1526,7 @@ type GetCoverageRequest struct {
 
 func (x *GetCoverageRequest) Reset() {
 	*x = GetCoverageRequest{}
-	mi := &file_kubevitals_v1_health_proto_msgTypes[15]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1441,7 +1538,7 @@ func (x *GetCoverageRequest) String() string {
 func (*GetCoverageRequest) ProtoMessage() {}
 
 func (x *GetCoverageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kubevitals_v1_health_proto_msgTypes[15]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1454,7 +1551,7 @@ func (x *GetCoverageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCoverageRequest.ProtoReflect.Descriptor instead.
 func (*GetCoverageRequest) Descriptor() ([]byte, []int) {
-	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{15}
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{17}
 }
 
 type GetCoverageResponse struct {
@@ -1467,7 +1564,7 @@ type GetCoverageResponse struct {
 
 func (x *GetCoverageResponse) Reset() {
 	*x = GetCoverageResponse{}
-	mi := &file_kubevitals_v1_health_proto_msgTypes[16]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1479,7 +1576,7 @@ func (x *GetCoverageResponse) String() string {
 func (*GetCoverageResponse) ProtoMessage() {}
 
 func (x *GetCoverageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kubevitals_v1_health_proto_msgTypes[16]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1492,7 +1589,7 @@ func (x *GetCoverageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCoverageResponse.ProtoReflect.Descriptor instead.
 func (*GetCoverageResponse) Descriptor() ([]byte, []int) {
-	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{16}
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *GetCoverageResponse) GetKinds() []*KindCoverage {
@@ -1535,7 +1632,7 @@ type KindCoverage struct {
 
 func (x *KindCoverage) Reset() {
 	*x = KindCoverage{}
-	mi := &file_kubevitals_v1_health_proto_msgTypes[17]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1547,7 +1644,7 @@ func (x *KindCoverage) String() string {
 func (*KindCoverage) ProtoMessage() {}
 
 func (x *KindCoverage) ProtoReflect() protoreflect.Message {
-	mi := &file_kubevitals_v1_health_proto_msgTypes[17]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1560,7 +1657,7 @@ func (x *KindCoverage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KindCoverage.ProtoReflect.Descriptor instead.
 func (*KindCoverage) Descriptor() ([]byte, []int) {
-	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{17}
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *KindCoverage) GetCluster() string {
@@ -1667,7 +1764,7 @@ type ClusterCoverage struct {
 
 func (x *ClusterCoverage) Reset() {
 	*x = ClusterCoverage{}
-	mi := &file_kubevitals_v1_health_proto_msgTypes[18]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1679,7 +1776,7 @@ func (x *ClusterCoverage) String() string {
 func (*ClusterCoverage) ProtoMessage() {}
 
 func (x *ClusterCoverage) ProtoReflect() protoreflect.Message {
-	mi := &file_kubevitals_v1_health_proto_msgTypes[18]
+	mi := &file_kubevitals_v1_health_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1692,7 +1789,7 @@ func (x *ClusterCoverage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClusterCoverage.ProtoReflect.Descriptor instead.
 func (*ClusterCoverage) Descriptor() ([]byte, []int) {
-	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{18}
+	return file_kubevitals_v1_health_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ClusterCoverage) GetName() string {
@@ -1818,7 +1915,14 @@ const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\aremoved\x18\x02 \x03(\v2\x18.kubevitals.v1.ObjectRefR\aremoved\x12\x1a\n" +
 	"\bsnapshot\x18\x03 \x01(\bR\bsnapshot\x12\x16\n" +
 	"\x06synced\x18\x04 \x01(\bR\x06synced\x12!\n" +
-	"\fresume_token\x18\x05 \x01(\tR\vresumeToken\"\x14\n" +
+	"\fresume_token\x18\x05 \x01(\tR\vresumeToken\"B\n" +
+	"\x14GetGenerationRequest\x12*\n" +
+	"\x03ref\x18\x01 \x01(\v2\x18.kubevitals.v1.ObjectRefR\x03ref\"I\n" +
+	"\x15GetGenerationResponse\x12\x10\n" +
+	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x1e\n" +
+	"\n" +
+	"generation\x18\x02 \x01(\x03R\n" +
+	"generation\"\x14\n" +
 	"\x12GetCoverageRequest\"\x84\x01\n" +
 	"\x13GetCoverageResponse\x121\n" +
 	"\x05kinds\x18\x01 \x03(\v2\x1b.kubevitals.v1.KindCoverageR\x05kinds\x12:\n" +
@@ -1875,13 +1979,14 @@ const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\n" +
 	"BASIS_RULE\x10\x01\x12\x14\n" +
 	"\x10BASIS_CONVENTION\x10\x02\x12\x13\n" +
-	"\x0fBASIS_EXISTENCE\x10\x032\xe0\x02\n" +
+	"\x0fBASIS_EXISTENCE\x10\x032\xbc\x03\n" +
 	"\rHealthService\x12N\n" +
 	"\tGetHealth\x12\x1f.kubevitals.v1.GetHealthRequest\x1a .kubevitals.v1.GetHealthResponse\x12Q\n" +
 	"\n" +
 	"ListHealth\x12 .kubevitals.v1.ListHealthRequest\x1a!.kubevitals.v1.ListHealthResponse\x12V\n" +
 	"\vWatchHealth\x12!.kubevitals.v1.WatchHealthRequest\x1a\".kubevitals.v1.WatchHealthResponse0\x01\x12T\n" +
-	"\vGetCoverage\x12!.kubevitals.v1.GetCoverageRequest\x1a\".kubevitals.v1.GetCoverageResponseBCZAgithub.com/kubevitals/kubevitals/proto/kubevitals/v1;kubevitalsv1b\x06proto3"
+	"\vGetCoverage\x12!.kubevitals.v1.GetCoverageRequest\x1a\".kubevitals.v1.GetCoverageResponse\x12Z\n" +
+	"\rGetGeneration\x12#.kubevitals.v1.GetGenerationRequest\x1a$.kubevitals.v1.GetGenerationResponseBCZAgithub.com/kubevitals/kubevitals/proto/kubevitals/v1;kubevitalsv1b\x06proto3"
 
 var (
 	file_kubevitals_v1_health_proto_rawDescOnce sync.Once
@@ -1896,7 +2001,7 @@ func file_kubevitals_v1_health_proto_rawDescGZIP() []byte {
 }
 
 var file_kubevitals_v1_health_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_kubevitals_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_kubevitals_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_kubevitals_v1_health_proto_goTypes = []any{
 	(Phase)(0),                    // 0: kubevitals.v1.Phase
 	(ConditionStatus)(0),          // 1: kubevitals.v1.ConditionStatus
@@ -1917,16 +2022,18 @@ var file_kubevitals_v1_health_proto_goTypes = []any{
 	(*ListHealthResponse)(nil),    // 16: kubevitals.v1.ListHealthResponse
 	(*WatchHealthRequest)(nil),    // 17: kubevitals.v1.WatchHealthRequest
 	(*WatchHealthResponse)(nil),   // 18: kubevitals.v1.WatchHealthResponse
-	(*GetCoverageRequest)(nil),    // 19: kubevitals.v1.GetCoverageRequest
-	(*GetCoverageResponse)(nil),   // 20: kubevitals.v1.GetCoverageResponse
-	(*KindCoverage)(nil),          // 21: kubevitals.v1.KindCoverage
-	(*ClusterCoverage)(nil),       // 22: kubevitals.v1.ClusterCoverage
-	(*timestamppb.Timestamp)(nil), // 23: google.protobuf.Timestamp
+	(*GetGenerationRequest)(nil),  // 19: kubevitals.v1.GetGenerationRequest
+	(*GetGenerationResponse)(nil), // 20: kubevitals.v1.GetGenerationResponse
+	(*GetCoverageRequest)(nil),    // 21: kubevitals.v1.GetCoverageRequest
+	(*GetCoverageResponse)(nil),   // 22: kubevitals.v1.GetCoverageResponse
+	(*KindCoverage)(nil),          // 23: kubevitals.v1.KindCoverage
+	(*ClusterCoverage)(nil),       // 24: kubevitals.v1.ClusterCoverage
+	(*timestamppb.Timestamp)(nil), // 25: google.protobuf.Timestamp
 }
 var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	0,  // 0: kubevitals.v1.Verdict.phase:type_name -> kubevitals.v1.Phase
 	1,  // 1: kubevitals.v1.Condition.status:type_name -> kubevitals.v1.ConditionStatus
-	23, // 2: kubevitals.v1.Condition.last_transition_time:type_name -> google.protobuf.Timestamp
+	25, // 2: kubevitals.v1.Condition.last_transition_time:type_name -> google.protobuf.Timestamp
 	4,  // 3: kubevitals.v1.Cause.ref:type_name -> kubevitals.v1.ObjectRef
 	0,  // 4: kubevitals.v1.Cause.phase:type_name -> kubevitals.v1.Phase
 	0,  // 5: kubevitals.v1.PhaseCount.phase:type_name -> kubevitals.v1.Phase
@@ -1935,7 +2042,7 @@ var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	5,  // 8: kubevitals.v1.Health.own:type_name -> kubevitals.v1.Verdict
 	6,  // 9: kubevitals.v1.Health.conditions:type_name -> kubevitals.v1.Condition
 	7,  // 10: kubevitals.v1.Health.causes:type_name -> kubevitals.v1.Cause
-	23, // 11: kubevitals.v1.Health.since:type_name -> google.protobuf.Timestamp
+	25, // 11: kubevitals.v1.Health.since:type_name -> google.protobuf.Timestamp
 	4,  // 12: kubevitals.v1.Health.owners:type_name -> kubevitals.v1.ObjectRef
 	8,  // 13: kubevitals.v1.Health.counts:type_name -> kubevitals.v1.PhaseCount
 	0,  // 14: kubevitals.v1.Filter.phases:type_name -> kubevitals.v1.Phase
@@ -1945,7 +2052,7 @@ var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	14, // 18: kubevitals.v1.GetHealthResponse.transitions:type_name -> kubevitals.v1.Transition
 	9,  // 19: kubevitals.v1.TreeNode.health:type_name -> kubevitals.v1.Health
 	13, // 20: kubevitals.v1.TreeNode.children:type_name -> kubevitals.v1.TreeNode
-	23, // 21: kubevitals.v1.Transition.time:type_name -> google.protobuf.Timestamp
+	25, // 21: kubevitals.v1.Transition.time:type_name -> google.protobuf.Timestamp
 	0,  // 22: kubevitals.v1.Transition.from_phase:type_name -> kubevitals.v1.Phase
 	0,  // 23: kubevitals.v1.Transition.to_phase:type_name -> kubevitals.v1.Phase
 	7,  // 24: kubevitals.v1.Transition.cause:type_name -> kubevitals.v1.Cause
@@ -1954,25 +2061,28 @@ var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	10, // 27: kubevitals.v1.WatchHealthRequest.filter:type_name -> kubevitals.v1.Filter
 	9,  // 28: kubevitals.v1.WatchHealthResponse.changed:type_name -> kubevitals.v1.Health
 	4,  // 29: kubevitals.v1.WatchHealthResponse.removed:type_name -> kubevitals.v1.ObjectRef
-	21, // 30: kubevitals.v1.GetCoverageResponse.kinds:type_name -> kubevitals.v1.KindCoverage
-	22, // 31: kubevitals.v1.GetCoverageResponse.clusters:type_name -> kubevitals.v1.ClusterCoverage
-	3,  // 32: kubevitals.v1.KindCoverage.basis:type_name -> kubevitals.v1.Basis
-	2,  // 33: kubevitals.v1.KindCoverage.state:type_name -> kubevitals.v1.SourceState
-	23, // 34: kubevitals.v1.KindCoverage.down_since:type_name -> google.protobuf.Timestamp
-	2,  // 35: kubevitals.v1.ClusterCoverage.state:type_name -> kubevitals.v1.SourceState
-	11, // 36: kubevitals.v1.HealthService.GetHealth:input_type -> kubevitals.v1.GetHealthRequest
-	15, // 37: kubevitals.v1.HealthService.ListHealth:input_type -> kubevitals.v1.ListHealthRequest
-	17, // 38: kubevitals.v1.HealthService.WatchHealth:input_type -> kubevitals.v1.WatchHealthRequest
-	19, // 39: kubevitals.v1.HealthService.GetCoverage:input_type -> kubevitals.v1.GetCoverageRequest
-	12, // 40: kubevitals.v1.HealthService.GetHealth:output_type -> kubevitals.v1.GetHealthResponse
-	16, // 41: kubevitals.v1.HealthService.ListHealth:output_type -> kubevitals.v1.ListHealthResponse
-	18, // 42: kubevitals.v1.HealthService.WatchHealth:output_type -> kubevitals.v1.WatchHealthResponse
-	20, // 43: kubevitals.v1.HealthService.GetCoverage:output_type -> kubevitals.v1.GetCoverageResponse
-	40, // [40:44] is the sub-list for method output_type
-	36, // [36:40] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	4,  // 30: kubevitals.v1.GetGenerationRequest.ref:type_name -> kubevitals.v1.ObjectRef
+	23, // 31: kubevitals.v1.GetCoverageResponse.kinds:type_name -> kubevitals.v1.KindCoverage
+	24, // 32: kubevitals.v1.GetCoverageResponse.clusters:type_name -> kubevitals.v1.ClusterCoverage
+	3,  // 33: kubevitals.v1.KindCoverage.basis:type_name -> kubevitals.v1.Basis
+	2,  // 34: kubevitals.v1.KindCoverage.state:type_name -> kubevitals.v1.SourceState
+	25, // 35: kubevitals.v1.KindCoverage.down_since:type_name -> google.protobuf.Timestamp
+	2,  // 36: kubevitals.v1.ClusterCoverage.state:type_name -> kubevitals.v1.SourceState
+	11, // 37: kubevitals.v1.HealthService.GetHealth:input_type -> kubevitals.v1.GetHealthRequest
+	15, // 38: kubevitals.v1.HealthService.ListHealth:input_type -> kubevitals.v1.ListHealthRequest
+	17, // 39: kubevitals.v1.HealthService.WatchHealth:input_type -> kubevitals.v1.WatchHealthRequest
+	21, // 40: kubevitals.v1.HealthService.GetCoverage:input_type -> kubevitals.v1.GetCoverageRequest
+	19, // 41: kubevitals.v1.HealthService.GetGeneration:input_type -> kubevitals.v1.GetGenerationRequest
+	12, // 42: kubevitals.v1.HealthService.GetHealth:output_type -> kubevitals.v1.GetHealthResponse
+	16, // 43: kubevitals.v1.HealthService.ListHealth:output_type -> kubevitals.v1.ListHealthResponse
+	18, // 44: kubevitals.v1.HealthService.WatchHealth:output_type -> kubevitals.v1.WatchHealthResponse
+	22, // 45: kubevitals.v1.HealthService.GetCoverage:output_type -> kubevitals.v1.GetCoverageResponse
+	20, // 46: kubevitals.v1.HealthService.GetGeneration:output_type -> kubevitals.v1.GetGenerationResponse
+	42, // [42:47] is the sub-list for method output_type
+	37, // [37:42] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_kubevitals_v1_health_proto_init() }
@@ -1986,7 +2096,7 @@ func file_kubevitals_v1_health_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kubevitals_v1_health_proto_rawDesc), len(file_kubevitals_v1_health_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   19,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,10 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	HealthService_GetHealth_FullMethodName   = "/kubevitals.v1.HealthService/GetHealth"
-	HealthService_ListHealth_FullMethodName  = "/kubevitals.v1.HealthService/ListHealth"
-	HealthService_WatchHealth_FullMethodName = "/kubevitals.v1.HealthService/WatchHealth"
-	HealthService_GetCoverage_FullMethodName = "/kubevitals.v1.HealthService/GetCoverage"
+	HealthService_GetHealth_FullMethodName     = "/kubevitals.v1.HealthService/GetHealth"
+	HealthService_ListHealth_FullMethodName    = "/kubevitals.v1.HealthService/ListHealth"
+	HealthService_WatchHealth_FullMethodName   = "/kubevitals.v1.HealthService/WatchHealth"
+	HealthService_GetCoverage_FullMethodName   = "/kubevitals.v1.HealthService/GetCoverage"
+	HealthService_GetGeneration_FullMethodName = "/kubevitals.v1.HealthService/GetGeneration"
 )
 
 // HealthServiceClient is the client API for HealthService service.
@@ -60,6 +61,12 @@ type HealthServiceClient interface {
 	// GetCoverage says which clusters and kinds are watched, how each kind is
 	// judged, and where the service is blind.
 	GetCoverage(ctx context.Context, in *GetCoverageRequest, opts ...grpc.CallOption) (*GetCoverageResponse, error)
+	// GetGeneration asks the API server, not the service's own view, which object
+	// now has a name and at which generation. A caller that has just written an
+	// object learns what the answers must catch up with. NOT_FOUND if there is
+	// none, UNAVAILABLE if the API server does not answer, UNIMPLEMENTED where the
+	// service has no API server to ask.
+	GetGeneration(ctx context.Context, in *GetGenerationRequest, opts ...grpc.CallOption) (*GetGenerationResponse, error)
 }
 
 type healthServiceClient struct {
@@ -119,6 +126,16 @@ func (c *healthServiceClient) GetCoverage(ctx context.Context, in *GetCoverageRe
 	return out, nil
 }
 
+func (c *healthServiceClient) GetGeneration(ctx context.Context, in *GetGenerationRequest, opts ...grpc.CallOption) (*GetGenerationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetGenerationResponse)
+	err := c.cc.Invoke(ctx, HealthService_GetGeneration_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // HealthServiceServer is the server API for HealthService service.
 // All implementations must embed UnimplementedHealthServiceServer
 // for forward compatibility.
@@ -154,6 +171,12 @@ type HealthServiceServer interface {
 	// GetCoverage says which clusters and kinds are watched, how each kind is
 	// judged, and where the service is blind.
 	GetCoverage(context.Context, *GetCoverageRequest) (*GetCoverageResponse, error)
+	// GetGeneration asks the API server, not the service's own view, which object
+	// now has a name and at which generation. A caller that has just written an
+	// object learns what the answers must catch up with. NOT_FOUND if there is
+	// none, UNAVAILABLE if the API server does not answer, UNIMPLEMENTED where the
+	// service has no API server to ask.
+	GetGeneration(context.Context, *GetGenerationRequest) (*GetGenerationResponse, error)
 	mustEmbedUnimplementedHealthServiceServer()
 }
 
@@ -175,6 +198,9 @@ func (UnimplementedHealthServiceServer) WatchHealth(*WatchHealthRequest, grpc.Se
 }
 func (UnimplementedHealthServiceServer) GetCoverage(context.Context, *GetCoverageRequest) (*GetCoverageResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCoverage not implemented")
+}
+func (UnimplementedHealthServiceServer) GetGeneration(context.Context, *GetGenerationRequest) (*GetGenerationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetGeneration not implemented")
 }
 func (UnimplementedHealthServiceServer) mustEmbedUnimplementedHealthServiceServer() {}
 func (UnimplementedHealthServiceServer) testEmbeddedByValue()                       {}
@@ -262,6 +288,24 @@ func _HealthService_GetCoverage_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HealthService_GetGeneration_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetGenerationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HealthServiceServer).GetGeneration(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HealthService_GetGeneration_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HealthServiceServer).GetGeneration(ctx, req.(*GetGenerationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // HealthService_ServiceDesc is the grpc.ServiceDesc for HealthService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -280,6 +324,10 @@ var HealthService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetCoverage",
 			Handler:    _HealthService_GetCoverage_Handler,
+		},
+		{
+			MethodName: "GetGeneration",
+			Handler:    _HealthService_GetGeneration_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
