@@ -72,7 +72,8 @@ func ParseStoredStrategy(fields map[string]any) (Strategy, error) {
 	if err != nil {
 		return Strategy{}, fmt.Errorf("%s: %w", blockNames[s.Type], err)
 	}
-	if _, found := block["timeout"]; found {
+	// Old hubs stored timeout: None by default. Any other value is a deadline that would be lost.
+	if word := text(block["timeout"]); word != "" && word != "None" {
 		return Strategy{}, fmt.Errorf("%s.%w", blockNames[s.Type], errTimeout)
 	}
 	for _, name := range settingNames[s.Type] {

@@ -11,6 +11,7 @@ import (
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/aggregator/rules/builtin"
 	"github.com/kubevitals/kubevitals/aggregator/rules/conventions"
+	"github.com/kubevitals/kubevitals/aggregator/rules/ocm"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
 )
 
@@ -38,7 +39,8 @@ type goRule struct {
 var goRules = sync.OnceValue(func() map[health.GroupKind]goRule {
 	all := map[health.GroupKind]goRule{}
 	for name, rules := range map[string][]rule.Typed{
-		"kubernetes": builtin.Rules(),
+		"kubernetes":              builtin.Rules(),
+		"open-cluster-management": ocm.Rules(),
 	} {
 		for _, typed := range rules {
 			all[typed.GroupKind] = goRule{typed, name + "/" + typed.Kind}
