@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,7 +66,7 @@ func applyDeadline(text string, f *rule.Finding) {
 		v.Message = strings.TrimSuffix(complaint+"; "+v.Message, "; ")
 	}
 	complain(&f.Verdict)
-	f.Later = append([]rule.Step(nil), f.Later...)
+	f.Later = slices.Clone(f.Later)
 	for i := range f.Later {
 		complain(&f.Later[i].Verdict)
 	}

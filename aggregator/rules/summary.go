@@ -13,17 +13,11 @@ import (
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
 )
 
-// Limits on the text that a summary keeps, in bytes.
-const (
-	maxMessage = 1024
-	maxWord    = 253 // a reason, a state, or an annotation's value
-)
-
 // summarize copies what is kept of an object. Strings in meta and f may alias
 // the input, so each goes through a concatenation, a clone or package unique,
 // which copies what it has not seen.
 func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, error) {
-	name, uid := valid(cmp.Or(meta.Name, meta.GenerateName)), valid(meta.UID)
+	name, uid := rule.ValidUTF8(cmp.Or(meta.Name, meta.GenerateName)), rule.ValidUTF8(meta.UID)
 	if name == "" {
 		return nil, errNoName
 	}
@@ -52,16 +46,15 @@ func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, err
 	}
 	if j.kind.GroupKind != (health.GroupKind{Kind: "Pod"}) {
 		s.Annotations = health.NewLabels(slices.DeleteFunc(meta.Annotations, func(pair health.Label) bool {
-			return len(pair.Value) > maxWord || invalid(pair)
+			return len(pair.Value) > rule.MaxWord || invalid(pair)
 		}))
 	}
 	return s, nil
 }
 
 func (j *Judge) stage(v health.Verdict, since health.Time) health.Stage {
-	v.State, v.Reason, v.Message = clip(v.State, maxWord), clip(v.Reason, maxWord), clip(v.Message, maxMessage)
 	v.Rule = j.kind.Rule
-	return health.Stage{Verdict: unique.Make(v), Since: since}
+	return health.Stage{Verdict: unique.Make(rule.Tidy(v)), Since: since}
 }
 
 func owners(refs []rule.OwnerReference) []unique.Handle[health.Owner] {
@@ -70,41 +63,17 @@ func owners(refs []rule.OwnerReference) []unique.Handle[health.Owner] {
 	}
 	handles := make([]unique.Handle[health.Owner], len(refs))
 	for i, ref := range refs {
-		group, _, hasGroup := strings.Cut(ref.APIVersion, "/")
-		if !hasGroup {
-			group = ""
-		}
 		handles[i] = unique.Make(health.Owner{
-			GroupKind: health.GroupKind{Group: valid(group), Kind: valid(ref.Kind)},
-			Name:      valid(ref.Name),
-			UID:       valid(ref.UID),
+			GroupKind: rule.GroupKindOf(rule.ValidUTF8(ref.APIVersion), rule.ValidUTF8(ref.Kind)),
+			Name:      rule.ValidUTF8(ref.Name),
+			UID:       rule.ValidUTF8(ref.UID),
 		})
 	}
 	return handles
 }
 
-func valid(text string) string {
-	if utf8.ValidString(text) {
-		return text
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
-}
-
 func invalid(pair health.Label) bool {
 	return !utf8.ValidString(pair.Key) || !utf8.ValidString(pair.Value)
-}
-
-// clip returns valid UTF-8 of at most limit bytes.
-func clip(text string, limit int) string {
-	const ellipsis = "…"
-	if text = valid(text); len(text) <= limit {
-		return text
-	}
-	end := limit - len(ellipsis)
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + ellipsis
 }
 
 // names remembers recent namespaces and node names. Package unique would forget
@@ -123,7 +92,7 @@ func intern(name string) string {
 	if known := slot.Load(); known != nil && *known == name {
 		return *known
 	}
-	kept := strings.Clone(valid(name))
+	kept := strings.Clone(rule.ValidUTF8(name))
 	slot.Store(&kept)
 	return kept
 }

@@ -6,8 +6,13 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
@@ -24,11 +29,33 @@ func Rules() []rule.Typed {
 		rule.For[daemonSet]("apps", "DaemonSet").Protobuf("v1", appsv1.DaemonSet{}),
 		rule.For[job]("batch", "Job", QueueStates...).Protobuf("v1", batchv1.Job{}),
 		rule.For[cronJob]("batch", "CronJob").Protobuf("v1", batchv1.CronJob{}),
+
+		rule.For[node]("", "Node").Protobuf("v1", corev1.Node{}),
+		rule.For[namespace]("", "Namespace").Protobuf("v1", corev1.Namespace{}),
+		rule.For[service]("", "Service").Protobuf("v1", corev1.Service{}),
+		rule.For[volumeClaim]("", "PersistentVolumeClaim").Protobuf("v1", corev1.PersistentVolumeClaim{}),
+		rule.For[volume]("", "PersistentVolume").Protobuf("v1", corev1.PersistentVolume{}),
+		rule.For[volumeAttachment]("storage.k8s.io", "VolumeAttachment").Protobuf("v1", storagev1.VolumeAttachment{}),
+		rule.For[ingress]("networking.k8s.io", "Ingress").Protobuf("v1", networkingv1.Ingress{}),
+		rule.For[autoscaler]("autoscaling", "HorizontalPodAutoscaler").Protobuf("v2", autoscalingv2.HorizontalPodAutoscaler{}),
+		rule.For[disruptionBudget]("policy", "PodDisruptionBudget").Protobuf("v1", policyv1.PodDisruptionBudget{}),
+		rule.For[resourceClaim]("resource.k8s.io", "ResourceClaim").Protobuf("v1", resourcev1.ResourceClaim{}),
+
+		// These are few, or have no type in k8s.io/api.
+		rule.For[apiService]("apiregistration.k8s.io", "APIService"),
+		rule.For[customResourceDefinition]("apiextensions.k8s.io", "CustomResourceDefinition"),
+		rule.For[certificateRequest]("certificates.k8s.io", "CertificateSigningRequest"),
+		rule.For[certificateRequest]("certificates.k8s.io", "PodCertificateRequest"),
+		rule.For[componentStatus]("", "ComponentStatus"),
+		rule.For[flowSchema]("flowcontrol.apiserver.k8s.io", "FlowSchema"),
+		rule.For[podGroup]("scheduling.k8s.io", "PodGroup"),
+		rule.For[serviceCIDR]("networking.k8s.io", "ServiceCIDR"),
+		rule.For[storageVersionMigration]("storagemigration.k8s.io", "StorageVersionMigration"),
 	}
 }
 
 // statusless lists, by group, the kinds that have no status, or one that says
-// nothing of health: a quota's usage, or the devices behind a claim.
+// nothing of health: a quota's usage, or a policy's type checks.
 var statusless = map[string][]string{
 	"": {
 		"Binding", "ConfigMap", "Endpoints", "Event", "LimitRange", "PodTemplate", "ResourceQuota", "Secret", "ServiceAccount",

@@ -63,6 +63,20 @@ func (cs Conditions) Current(conditionType string, meta *Meta) Condition {
 	return Condition{}
 }
 
+// Newest returns the newest condition of each type, in the order that the types first appear.
+func (cs Conditions) Newest() Conditions {
+	newest := make(Conditions, 0, len(cs))
+	places := make(map[string]int)
+	for _, c := range cs {
+		if at, seen := places[c.Type]; !seen {
+			places[c.Type], newest = len(newest), append(newest, c)
+		} else if !c.olderThan(&newest[at]) {
+			newest[at] = c
+		}
+	}
+	return newest
+}
+
 func (c *Condition) olderThan(other *Condition) bool {
 	if c.ObservedGeneration > 0 && other.ObservedGeneration > 0 && c.ObservedGeneration != other.ObservedGeneration {
 		return c.ObservedGeneration < other.ObservedGeneration

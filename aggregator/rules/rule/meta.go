@@ -1,6 +1,10 @@
 package rule
 
-import "github.com/kubevitals/kubevitals/aggregator/health"
+import (
+	"strings"
+
+	"github.com/kubevitals/kubevitals/aggregator/health"
+)
 
 // Meta is the part of an object's metadata that rules and summaries use.
 type Meta struct {
@@ -24,6 +28,11 @@ type OwnerReference struct {
 	Kind       string `json:"kind"`
 	Name       string `json:"name"`
 	UID        string `json:"uid"`
+}
+
+// GroupKindOf returns the kind that a reference names.
+func GroupKindOf(apiVersion, kind string) health.GroupKind {
+	return health.GroupKind{Group: apiVersion[:max(0, strings.IndexByte(apiVersion, '/'))], Kind: kind}
 }
 
 // Pairs is a map of strings, decoded without building a Go map.

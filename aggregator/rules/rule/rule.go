@@ -3,6 +3,7 @@
 package rule
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
@@ -41,6 +42,15 @@ func Is(phase health.Phase, reason, message string) Finding {
 // From sets when the verdict began.
 func (f Finding) From(since health.Time) Finding {
 	f.Since = since
+	return f
+}
+
+// InState sets the state of the verdict and of those that follow it.
+func (f Finding) InState(state string) Finding {
+	f.State, f.Later = state, slices.Clone(f.Later)
+	for i := range f.Later {
+		f.Later[i].State = state
+	}
 	return f
 }
 
