@@ -15,9 +15,6 @@ func (j *Judge) applyCommon(meta *rule.Meta, f *rule.Finding) {
 	if f.Phase == 0 {
 		f.Phase, f.Reason = health.Unknown, "NoVerdict"
 	}
-	if j.kind.Basis == health.ByRule && f.Reason != rule.ReasonExists {
-		f.Traits |= health.HasStatus
-	}
 	if strings.EqualFold(strings.TrimSpace(meta.Annotations.Get(rule.IgnoreAnnotation)), "true") {
 		f.Traits |= health.Ignored
 	}

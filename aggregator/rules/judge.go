@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/aggregator/rules/decode"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
+	"github.com/kubevitals/kubevitals/aggregator/rules/rulefile"
 )
 
 // Format is the encoding to ask the API server for.
@@ -32,10 +34,13 @@ type Judge struct {
 	format      Format
 	fingerprint string
 
-	// A judge has either a dynamic rule and its projection, or a Go rule's views.
-	dynamic    rule.Dynamic
+	// The verdict comes from dynamic if there is one, and else from a view.
+	dynamic rule.Dynamic
+	newView func() rule.View
+	// amendment is a user's rule that only adds edges or policy to that verdict.
+	amendment *rulefile.Rule
+	// projection reads what dynamic and amendment need, and is nil without them.
 	projection *decode.Projection
-	newView    func() rule.View
 	// plan is nil if the format is JSON. views are the ones that it fills.
 	plan  *decode.Plan
 	views sync.Pool
@@ -46,11 +51,13 @@ type Judge struct {
 // existence is the view of a kind that has no status.
 type existence struct{ rule.Header }
 
+func newExistence() rule.View { return new(existence) }
+
 func (e *existence) Judge(*rule.Graces) rule.Finding { return rule.Exists(&e.Meta) }
 
 func (j *Judge) useExistence() {
 	j.kind.Basis, j.kind.Rule, j.kind.States = health.ByExistence, "exists", nil
-	j.newView = func() rule.View { return new(existence) }
+	j.newView = newExistence
 	j.useWire(Metadata, metav1.PartialObjectMetadata{})
 }
 
@@ -62,13 +69,35 @@ func (j *Judge) useGo(r goRule) {
 	}
 }
 
+const byConventions = "conventions"
+
 func (j *Judge) useDynamic(dynamic rule.Dynamic, basis health.Basis, name string) {
-	paths := dynamic.Paths()
-	if basis == health.ByExistence && len(paths) == 0 {
-		j.useExistence()
-	}
 	j.kind.Basis, j.kind.Rule, j.kind.States = basis, name, nil
-	j.dynamic, j.projection = dynamic, decode.Project(paths)
+	j.dynamic, j.projection = dynamic, decode.Project(dynamic.Paths())
+}
+
+func (j *Judge) useFile(file *rulefile.Rule) {
+	switch {
+	case file.AlwaysHealthy():
+		j.useDynamic(file, health.ByExistence, file.Name())
+		j.newView = newExistence
+		j.useWire(Metadata, metav1.PartialObjectMetadata{})
+	case file.OnlyAmends():
+		j.useDynamic(file, health.ByConvention, byConventions)
+	default:
+		j.useDynamic(file, health.ByRule, file.Name())
+	}
+	j.kind.States, j.fingerprint = file.States(), file.Fingerprint()
+}
+
+func (j *Judge) amendBy(file *rulefile.Rule) {
+	paths := file.Paths()
+	if j.dynamic != nil {
+		paths = slices.Concat(paths, j.dynamic.Paths())
+	}
+	j.amendment, j.projection = file, decode.Project(paths)
+	j.format, j.plan = JSON, nil
+	j.fingerprint += " " + file.Fingerprint()
 }
 
 func (j *Judge) useWire(format Format, upstream any) {
@@ -93,18 +122,41 @@ func (j *Judge) Fingerprint() string { return j.fingerprint }
 // raw. It fails only if the object has no name to go by: one that the rule
 // cannot read is Unknown.
 func (j *Judge) JSON(raw []byte) (*health.Summary, error) {
-	if j.dynamic != nil {
-		object, err := j.projection.Object(raw)
-		if err != nil {
-			return j.unreadable(decode.Salvage(raw), err)
-		}
-		return j.summarize(object.Meta, j.dynamic.Judge(object))
-	}
-	view := j.newView()
-	if err := decode.JSON(raw, view); err != nil {
+	meta, f, err := j.findInJSON(raw)
+	if err != nil {
 		return j.unreadable(decode.Salvage(raw), err)
 	}
-	return j.summarize(view.Metadata(), view.Judge(&j.graces))
+	return j.summarize(meta, f)
+}
+
+func (j *Judge) findInJSON(raw []byte) (meta *rule.Meta, f rule.Finding, err error) {
+	var object *rule.Object
+	if j.projection != nil {
+		if object, err = j.projection.Object(raw); err != nil {
+			return nil, f, err
+		}
+	}
+	if j.dynamic != nil {
+		meta, f = object.Meta, j.dynamic.Judge(object)
+	} else {
+		view := j.newView()
+		if err := decode.JSON(raw, view); err != nil {
+			return nil, f, err
+		}
+		meta, f = view.Metadata(), j.findInView(view)
+	}
+	if j.amendment != nil {
+		f = j.amendment.Amend(object, f)
+	}
+	return meta, f, nil
+}
+
+func (j *Judge) findInView(view rule.View) rule.Finding {
+	f := view.Judge(&j.graces)
+	if f.Reason != rule.ReasonExists || f.Phase != health.Running {
+		f.Traits |= health.HasStatus
+	}
+	return f
 }
 
 // Proto is JSON for the protobuf that Format names: the bare message, without
@@ -122,7 +174,7 @@ func (j *Judge) Proto(raw []byte) (*health.Summary, error) {
 	if j.dynamic != nil {
 		return j.summarize(meta, j.dynamic.Judge(&rule.Object{Meta: meta}))
 	}
-	return j.summarize(meta, view.Judge(&j.graces))
+	return j.summarize(meta, j.findInView(view))
 }
 
 var errNoName = errors.New("the object has no metadata.name")

@@ -13,6 +13,8 @@ import (
 	"github.com/kubevitals/kubevitals/aggregator/rules/conventions"
 	"github.com/kubevitals/kubevitals/aggregator/rules/ocm"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
+	"github.com/kubevitals/kubevitals/aggregator/rules/rulefile"
+	"github.com/kubevitals/kubevitals/aggregator/rules/systems"
 )
 
 // Options say which rules a Set has.
@@ -28,6 +30,8 @@ type Options struct {
 // Set is every rule in force. It is immutable.
 type Set struct {
 	graces rule.Graces
+	// user and shipped are nil if there are none.
+	user, shipped *rulefile.Set
 }
 
 // goRule is a shipped rule written in Go.
@@ -40,6 +44,10 @@ var goRules = sync.OnceValue(func() map[health.GroupKind]goRule {
 	all := map[health.GroupKind]goRule{}
 	for name, rules := range map[string][]rule.Typed{
 		"kubernetes":              builtin.Rules(),
+		"argocd-operator":         systems.ArgoCD(),
+		"cartographer":            systems.Cartographer(),
+		"flink":                   systems.Flink(),
+		"kueue":                   systems.Kueue(),
 		"open-cluster-management": ocm.Rules(),
 	} {
 		for _, typed := range rules {
@@ -55,26 +63,54 @@ func Load(opts Options) (*Set, error) {
 	if set.graces == (rule.Graces{}) {
 		set.graces = rule.DefaultGraces()
 	}
+	if !opts.NoShippedFiles {
+		set.shipped = rulefile.Shipped()
+	}
+	if len(opts.Paths) > 0 {
+		var err error
+		if set.user, err = rulefile.Load(opts.Paths); err != nil {
+			return nil, err
+		}
+	}
 	return set, nil
 }
 
 // Judge returns the judge of a kind. schema is nil if there is no CRD at hand.
 func (s *Set) Judge(kind health.Kind, schema *rule.Schema) *Judge {
 	j := &Judge{kind: kind, graces: s.graces}
-	typed, hasGoRule := goRules()[kind.GroupKind]
-	switch {
-	case hasGoRule:
-		j.useGo(typed)
-	case builtin.Statusless(kind.GroupKind):
-		j.useExistence()
-	case schema != nil && schema.Status == rule.StatusImpossible:
-		j.useExistence()
-	default:
-		j.useDynamic(conventions.New(kind.GroupKind, schema, s.graces), health.ByConvention, "conventions")
-		j.fingerprint = fmt.Sprintf("%q", fmt.Sprint(schema))
+	user := s.find(s.user, kind, schema)
+	if user != nil && !user.OnlyAmends() {
+		j.useFile(user)
+	} else {
+		s.useShipped(j, schema)
+		if user != nil {
+			j.amendBy(user)
+		}
 	}
-	j.fingerprint = fmt.Sprint(j.kind.Rule, j.format, s.graces, j.fingerprint)
+	j.fingerprint += fmt.Sprintf(" %s %d %v %#v", j.kind.Rule, j.format, s.graces, schema)
 	return j
+}
+
+func (s *Set) useShipped(j *Judge, schema *rule.Schema) {
+	kind := j.kind.GroupKind
+	if typed, found := goRules()[kind]; found {
+		j.useGo(typed)
+	} else if builtin.Statusless(kind) || systems.Statusless(kind) {
+		j.useExistence()
+	} else if file := s.find(s.shipped, j.kind, schema); file != nil {
+		j.useFile(file)
+	} else if schema != nil && schema.Status == rule.StatusImpossible {
+		j.useExistence()
+	} else {
+		j.useDynamic(conventions.New(kind, schema, s.graces), health.ByConvention, byConventions)
+	}
+}
+
+func (s *Set) find(files *rulefile.Set, kind health.Kind, schema *rule.Schema) *rulefile.Rule {
+	if files == nil {
+		return nil
+	}
+	return files.For(kind, schema, s.graces)
 }
 
 // Groups returns the API groups that have a rule, sorted. The core group is "".
@@ -82,6 +118,11 @@ func (s *Set) Groups() []string {
 	groups := builtin.Groups()
 	for kind := range goRules() {
 		groups = append(groups, kind.Group)
+	}
+	for _, files := range []*rulefile.Set{s.user, s.shipped} {
+		if files != nil {
+			groups = append(groups, files.Groups()...)
+		}
 	}
 	slices.Sort(groups)
 	return slices.Compact(groups)
