@@ -1,0 +1,103 @@
+package server
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/kubevitals/kubevitals/aggregator"
+	"github.com/kubevitals/kubevitals/aggregator/health"
+	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
+)
+
+// branch is a node whose children are still to be added.
+type branch struct {
+	node   *pb.TreeNode
+	health *aggregator.Health
+	depth  int
+}
+
+// growTree returns what root owns, within the limits on a tree. It grows level by
+// level, and under unhealthy objects before any other, so the limits cut what
+// matters least. An object with several owners shows its children under the first.
+func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.TreeNode {
+	top := &pb.TreeNode{Health: healthProto(v.redact(root))}
+	nodes, bytes := 0, proto.Size(top.Health)
+	childCounts := map[health.Ref]int32{}
+	urgent, others := []branch{{node: top, health: root}}, []branch(nil)
+	for len(urgent)+len(others) > 0 {
+		queue := &urgent
+		if len(urgent) == 0 {
+			queue = &others
+		}
+		b := (*queue)[0]
+		*queue = (*queue)[1:]
+
+		if count, repeated := childCounts[b.health.Summary.Ref]; repeated {
+			b.node.OmittedChildren = count
+			continue
+		}
+		children := visibleChildren(graph, v, b.health)
+		room := min(maxTreeChildren, maxTreeNodes-nodes)
+		if b.depth == maxTreeDepth {
+			room = 0
+		}
+		b.node.OmittedChildren = int32(len(children))
+		if len(children) > 0 {
+			childCounts[b.health.Summary.Ref] = b.node.OmittedChildren
+		}
+		for _, child := range firstChildren(children, room) {
+			node := &pb.TreeNode{Health: healthProto(v.redact(child.Health)), Counted: child.Counted}
+			if bytes += proto.Size(node); bytes > maxItemBytes {
+				break
+			}
+			nodes++
+			b.node.Children = append(b.node.Children, node)
+			b.node.OmittedChildren--
+			if next := (branch{node, child.Health, b.depth + 1}); child.Counted && child.Phase.Healthy() != health.StatusTrue {
+				urgent = append(urgent, next)
+			} else {
+				others = append(others, next)
+			}
+		}
+	}
+	return top
+}
+
+func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health) []aggregator.Child {
+	if v.hidesChildren(owner) {
+		return nil
+	}
+	children := graph.Children(owner.Summary.Ref)
+	if v == nil {
+		return children
+	}
+	children = slices.DeleteFunc(children, func(child aggregator.Child) bool { return !v.sees(child.Summary.Scope) })
+	for i, child := range children {
+		// Its place among the others must not betray a phase that is hidden.
+		if v.hidesChildren(child.Health) {
+			children[i].Health = v.redact(child.Health)
+		}
+	}
+	return children
+}
+
+// firstChildren returns the first n in order. It sorts no more than 2n at a time,
+// and most of a large family fall at one comparison.
+func firstChildren(children []aggregator.Child, n int) []aggregator.Child {
+	if n == 0 {
+		return nil
+	}
+	first, full := children[:0], false
+	for _, child := range children {
+		if full && aggregator.CompareChildren(child, first[n-1]) > 0 {
+			continue
+		}
+		if first = append(first, child); len(first) == 2*n {
+			slices.SortFunc(first, aggregator.CompareChildren)
+			first, full = first[:n], true
+		}
+	}
+	slices.SortFunc(first, aggregator.CompareChildren)
+	return first[:min(n, len(first))]
+}
