@@ -63,7 +63,7 @@ func count(condition bool) int {
 func (s *Strategy) Plan(targets []Target, now time.Time) Step {
 	step := Step{Standings: make([]Standing, len(targets))}
 	for i := range targets {
-		step.Standings[i] = s.classify(&targets[i], now)
+		step.Standings[i] = s.Classify(&targets[i], now)
 	}
 	waves := s.waves(targets, step.Standings)
 	for _, w := range waves {

@@ -82,7 +82,8 @@ func (s Standing) active() bool {
 	return s.Status == Progressing || s.Status == Failed || s.Soaking
 }
 
-func (s *Strategy) classify(t *Target, now time.Time) Standing {
+// Classify applies the deadline and the soak to one target.
+func (s *Strategy) Classify(t *Target, now time.Time) Standing {
 	if t.Blind && !t.Status.IsFailure() && t.Status != Skip {
 		return Standing{Status: Unknown}
 	}

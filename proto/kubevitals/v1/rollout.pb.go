@@ -600,9 +600,12 @@ type Rollout struct {
 	Targets []*RolloutTarget `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
 	Counts  []*TargetCount   `protobuf:"bytes,5,rep,name=counts,proto3" json:"counts,omitempty"`
 	// When the nearest deadline or soak ends.
-	RecheckTime   *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=recheck_time,json=recheckTime,proto3" json:"recheck_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RecheckTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=recheck_time,json=recheckTime,proto3" json:"recheck_time,omitempty"`
+	// The number of targets left out to stay under 4 MiB. Those that are finished
+	// or wait their turn are left out first; `state` and `counts` cover them all.
+	OmittedTargets int32 `protobuf:"varint,7,opt,name=omitted_targets,json=omittedTargets,proto3" json:"omitted_targets,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Rollout) Reset() {
@@ -675,6 +678,13 @@ func (x *Rollout) GetRecheckTime() *timestamppb.Timestamp {
 		return x.RecheckTime
 	}
 	return nil
+}
+
+func (x *Rollout) GetOmittedTargets() int32 {
+	if x != nil {
+		return x.OmittedTargets
+	}
+	return 0
 }
 
 type GetRolloutRequest struct {
@@ -975,14 +985,15 @@ const file_kubevitals_v1_rollout_proto_rawDesc = "" +
 	"\amessage\x18\f \x01(\tR\amessage\"X\n" +
 	"\vTargetCount\x123\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x1b.kubevitals.v1.TargetStatusR\x06status\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x05R\x05count\"\x95\x02\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count\"\xbe\x02\n" +
 	"\aRollout\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x1b.kubevitals.v1.RolloutStateR\x05state\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x126\n" +
 	"\atargets\x18\x04 \x03(\v2\x1c.kubevitals.v1.RolloutTargetR\atargets\x122\n" +
 	"\x06counts\x18\x05 \x03(\v2\x1a.kubevitals.v1.TargetCountR\x06counts\x12=\n" +
-	"\frecheck_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vrecheckTime\"f\n" +
+	"\frecheck_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vrecheckTime\x12'\n" +
+	"\x0fomitted_targets\x18\a \x01(\x05R\x0eomittedTargets\"f\n" +
 	"\x11GetRolloutRequest\x12\x14\n" +
 	"\x04name\x18\x01 \x01(\tH\x00R\x04name\x120\n" +
 	"\x04spec\x18\x02 \x01(\v2\x1a.kubevitals.v1.RolloutSpecH\x00R\x04specB\t\n" +
