@@ -22,10 +22,14 @@ type kind struct {
 	sources []*pb.KindCoverage
 }
 
-// builtIn reports whether Kubernetes itself serves the kind's group.
-func (k *kind) builtIn() bool {
-	return !strings.Contains(k.Group, ".") || strings.HasSuffix(k.Group, ".k8s.io") && strings.Count(k.Group, ".") == 2
+// builtIn reports whether Kubernetes itself serves a group. Those of its add-ons,
+// such as gateway.networking.k8s.io, have one more label.
+func builtIn(group string) bool {
+	return !strings.Contains(group, ".") || group == "rbac.authorization.k8s.io" || group == "flowcontrol.apiserver.k8s.io" ||
+		strings.HasSuffix(group, ".k8s.io") && strings.Count(group, ".") == 2 && group != "autoscaling.k8s.io"
 }
+
+func (k *kind) builtIn() bool { return builtIn(k.Group) }
 
 // source returns the watch that covers a namespace of a cluster, or nil.
 func (k *kind) source(cluster, namespace string) *pb.KindCoverage {

@@ -77,11 +77,7 @@ func (t *terminal) room(used int) int {
 // the last column is cut at the terminal's edge.
 func (t *terminal) table(header []string, rows [][]span, fit bool) {
 	if header != nil {
-		cells := make([]span, len(header))
-		for i, title := range header {
-			cells[i] = span{title, bold}
-		}
-		rows = append([][]span{cells}, rows...)
+		rows = append([][]span{titles(header)}, rows...)
 	}
 	var widths []int
 	for _, row := range rows {
@@ -90,6 +86,14 @@ func (t *terminal) table(header []string, rows [][]span, fit bool) {
 	for _, row := range rows {
 		t.row(widths, row, fit)
 	}
+}
+
+func titles(header []string) []span {
+	cells := make([]span, len(header))
+	for i, title := range header {
+		cells[i] = span{title, bold}
+	}
+	return cells
 }
 
 // measure makes the cells of row harmless, and widens the columns to hold them.

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kubevitals/kubevitals/clients"
+	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
+)
+
+const (
+	// discoveryGrace is how long a service gets to start watching a kind that was just installed.
+	discoveryGrace = 30 * time.Second
+	// maxFilterNames keeps a filter within the service's limits. With more, it is left wider.
+	maxFilterNames = 500
+)
+
+// aim turns what was asked for into targets and a filter that covers them.
+func (w *waiter) aim(conn *connection, q *query, targets []*target) error {
+	s := w.session
+	if err := w.chooseClusters(conn); err != nil {
+		return err
+	}
+	if err := q.resolve(s); err != nil {
+		return err
+	}
+	if w.Selector != "" || w.All {
+		w.query, w.filter = q, q.filter
+		warnings, err := q.blindSpots(s)
+		for _, warning := range warnings {
+			warn(w.progress.out, warning)
+		}
+		return err
+	}
+	for i, op := range q.operands {
+		kinds := q.kinds[i]
+		if len(kinds) > 1 {
+			return fmt.Errorf("%q is ambiguous: write %s or %s", op.kind, s.kinds.word(kinds[0].GroupKind), s.kinds.word(kinds[1].GroupKind))
+		}
+		targets = append(targets, &target{key: clients.Key{Namespace: q.namespace, Group: kinds[0].Group, Kind: kinds[0].Kind, Name: op.name}})
+	}
+	if len(s.clusters) > 1 && slices.ContainsFunc(targets, func(t *target) bool { return t.applied }) {
+		return errors.New("the input is from one cluster; name it with one --context")
+	}
+
+	// The filter names no kind, because one may not have been discovered yet.
+	w.filter = &pb.Filter{Clusters: s.clusters, All: true}
+	everywhere := false
+	for _, t := range targets {
+		w.filter.Names, w.filter.Namespaces = append(w.filter.Names, t.key.Name), append(w.filter.Namespaces, t.key.Namespace)
+		if k := s.kinds.exact(t.groupKind()); k == nil || !k.namespaced {
+			everywhere = true
+		}
+		for _, cluster := range s.clusters {
+			each := *t
+			each.key.Cluster = cluster
+			w.targets = append(w.targets, &each)
+		}
+	}
+	if w.filter.Names = distinct(w.filter.Names); len(w.filter.Names) > maxFilterNames {
+		w.filter.Names = nil
+	}
+	if w.filter.Namespaces = distinct(w.filter.Namespaces); everywhere || len(w.filter.Namespaces) > maxFilterNames {
+		w.filter.Namespaces = nil
+	}
+	return nil
+}
+
+// chooseClusters keeps a namesake in another of the service's clusters from deciding the wait.
+func (w *waiter) chooseClusters(conn *connection) error {
+	s := w.session
+	if len(s.clusters) <= 1 || len(w.contexts) > 0 {
+		return nil
+	}
+	config, _ := conn.kubeconfig(clientcmd.ConfigOverrides{}).RawConfig()
+	if !slices.Contains(s.clusters, config.CurrentContext) {
+		return fmt.Errorf("the service watches several clusters; choose with --context: %s", strings.Join(s.clusters, ", "))
+	}
+	w.contexts = []string{config.CurrentContext}
+	s.clusters = w.contexts
+	return nil
+}
+
+// locate finds the watch that will see t. It is an error if there can be none.
+func (w *waiter) locate(t *target) error {
+	k := w.session.kinds.exact(t.groupKind())
+	var source *pb.KindCoverage
+	if k != nil {
+		if !k.namespaced {
+			t.key.Namespace = ""
+		}
+		source = k.source(t.key.Cluster, t.key.Namespace)
+	}
+	forbidden := source.GetState() == pb.SourceState_SOURCE_STATE_FORBIDDEN
+	switch {
+	case source != nil && !forbidden:
+		t.located = true
+	case t.statusless || t.applied && source.GetBasis() == pb.Basis_BASIS_EXISTENCE:
+		t.outcome, t.final, t.note = passed, true, "not watched, and has no health to wait for"
+	case forbidden:
+		return fmt.Errorf("cannot wait for %s: %s", w.name(t), source.GetReason())
+	case k != nil:
+		return fmt.Errorf("cannot wait for %s: the service does not watch it there, or you may not see it", w.name(t))
+	case builtIn(t.key.Group):
+		return unknownKindError{t.groupKind().String(), w.session.kinds.suggest(strings.ToLower(t.key.Kind))}
+	case t.applied && time.Since(w.progress.start) > discoveryGrace:
+		return fmt.Errorf("cannot wait for %s: the kind %s is not watched, or you may not see it", w.name(t), t.groupKind())
+	default:
+		t.note = fmt.Sprintf("the kind %s is not known yet", t.groupKind())
+	}
+	return nil
+}
+
+// confirm learns from the API server which object, at which generation, an answer
+// must be about: a service may lag behind a write that has already returned.
+func (w *waiter) confirm(ctx context.Context, t *target) error {
+	ref := t.health.GetRef()
+	if t.applied || ref == nil || t.confirmed != "" && (ref.GetUid() == t.confirmed || ref.GetUid() == t.uid) {
+		return nil
+	}
+	current, err := pb.NewHealthServiceClient(w.session.Conn()).GetGeneration(ctx, &pb.GetGenerationRequest{Ref: ref})
+	switch status.Code(err) {
+	case codes.OK, codes.NotFound:
+		t.uid, t.generation = current.GetUid(), current.GetGeneration()
+	case codes.Unimplemented:
+		// This is an engine in process, which listed the cluster after the write.
+		t.uid, t.generation = ref.GetUid(), 0
+	default:
+		return err
+	}
+	t.confirmed = ref.GetUid()
+	return nil
+}
