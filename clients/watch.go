@@ -76,7 +76,7 @@ func (c *Client) Watch(ctx context.Context, filter *kubevitalsv1.Filter) iter.Se
 			}
 			select {
 			case <-ctx.Done():
-			case <-time.After(delay/2 + rand.N(delay/2)): //nolint:gosec // Jitter needs no secrecy.
+			case <-time.After(delay/2 + rand.N(delay/2)):
 			}
 		}
 	}

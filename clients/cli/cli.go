@@ -27,6 +27,9 @@ type LocalOptions struct {
 	Kubeconfig string
 	// Contexts is empty for the current context, and Namespaces for the whole cluster.
 	Contexts, Namespaces []string
+	// Kinds are those that the user named. They are watched even if they would be
+	// left out, as cluster-scoped ones are under Namespaces. One may not exist.
+	Kinds []string
 	// Rules and Config are paths, as for serve.
 	Rules  []string
 	Config string

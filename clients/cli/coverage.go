@@ -60,7 +60,7 @@ Kinds that are forbidden or stale come first, with the reason.`,
 		err = t.flush()
 		for _, cluster := range answer.GetClusters() {
 			if cluster.GetState() != pb.SourceState_SOURCE_STATE_LIVE {
-				warn(cmd.ErrOrStderr(), join(": ", clusterName(cluster.GetName())+" is "+strings.ToLower(stateWord(cluster.GetState())), cluster.GetReason()))
+				warn(cmd.ErrOrStderr(), clusterTrouble(cluster))
 			}
 		}
 		return err

@@ -30,7 +30,7 @@ func parseOperands(args []string) ([]operand, error) {
 		kind, name, slash := strings.Cut(arg, "/")
 		switch {
 		case slash != slashed:
-			return nil, fmt.Errorf("%q and %q mix two forms; write KIND NAME... or KIND/NAME...", args[0], arg) //nolint:revive,staticcheck // The dots are syntax.
+			return nil, fmt.Errorf("%q and %q mix two forms; write either KIND NAME or KIND/NAME", args[0], arg)
 		case kind == "" || slash && (name == "" || strings.Contains(name, "/") || strings.Contains(kind, ",")):
 			return nil, fmt.Errorf("%q is not KIND/NAME, such as deploy/web; give a namespace with -n", arg)
 		case slash:
@@ -131,7 +131,7 @@ func (c *connection) openQuery(ctx context.Context, sel *Selection, args []strin
 		}
 		namespaces = []string{q.namespace}
 	}
-	s, err := c.open(ctx, namespaces)
+	s, err := c.openFor(ctx, namespaces, q.kindWords())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -140,6 +140,14 @@ func (c *connection) openQuery(ctx context.Context, sel *Selection, args []strin
 		return nil, nil, err
 	}
 	return s, q, nil
+}
+
+func (q *query) kindWords() []string {
+	var words []string
+	for _, op := range q.operands {
+		words = append(words, op.kind)
+	}
+	return words
 }
 
 // resolve completes the filter from what the session covers. The filter may
@@ -247,9 +255,9 @@ func (q *query) list(ctx context.Context, s *session) iter.Seq2[*pb.Health, erro
 func (q *query) blindSpots(s *session) (warnings []string, err error) {
 	down := map[string]bool{}
 	for _, cluster := range s.coverage.GetClusters() {
-		if cluster.GetState() != pb.SourceState_SOURCE_STATE_LIVE && cluster.GetReason() != "" {
+		if cluster.GetState() != pb.SourceState_SOURCE_STATE_LIVE {
 			down[cluster.GetName()] = true
-			warnings = append(warnings, fmt.Sprintf("%s cannot be read, so this may be out of date: %s", clusterName(cluster.GetName()), cluster.GetReason()))
+			warnings = append(warnings, clusterTrouble(cluster))
 		}
 	}
 	var blind []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,39 @@ func (c *connection) open(ctx context.Context, namespaces []string) (*session, e
 	if err != nil {
 		stop()
 		return nil, err
+	}
+	return s, nil
+}
+
+// kindName is what can be the name of a kind.
+var kindName = regexp.MustCompile(`^[A-Za-z][-A-Za-z0-9]*$`)
+
+// openFor is open for a command that names kinds, which may be cluster-scoped.
+func (c *connection) openFor(ctx context.Context, namespaces, words []string) (*session, error) {
+	if c.address() != "" {
+		return c.open(ctx, nil)
+	}
+	c.local.Kinds = nil
+	for _, word := range words {
+		if name, _, _ := strings.Cut(word, "."); kindName.MatchString(name) {
+			c.local.Kinds = append(c.local.Kinds, name)
+		}
+	}
+	c.local.Kinds = distinct(c.local.Kinds)
+	s, err := c.open(ctx, namespaces)
+	if err != nil || len(namespaces) == 0 {
+		return s, err
+	}
+	// A cluster-scoped custom resource may own objects in any namespace, and would
+	// look healthy without them.
+	ownsAnywhere := func(k *kind) bool {
+		return !k.namespaced && !k.builtIn() && k.sources[0].GetState() != pb.SourceState_SOURCE_STATE_FORBIDDEN
+	}
+	for _, word := range words {
+		if kinds, _ := s.kinds.resolve(word); slices.ContainsFunc(kinds, ownsAnywhere) {
+			s.close()
+			return c.open(ctx, nil)
+		}
 	}
 	return s, nil
 }
@@ -135,6 +169,11 @@ func (s *session) unreachable() error {
 		err = fmt.Errorf("cannot read %s: %s", clusterName(cluster.GetName()), oneLine(cluster.GetReason()))
 	}
 	return err
+}
+
+// clusterTrouble is "cluster prod is stale: the reason".
+func clusterTrouble(cluster *pb.ClusterCoverage) string {
+	return join(": ", clusterName(cluster.GetName())+" is "+strings.ToLower(stateWord(cluster.GetState())), cluster.GetReason())
 }
 
 func clusterName(name string) string {

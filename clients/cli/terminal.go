@@ -42,9 +42,9 @@ type terminal struct {
 
 func newTerminal(w io.Writer) *terminal {
 	t := &terminal{out: bufio.NewWriterSize(w, 64<<10)}
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) { //nolint:gosec // A descriptor fits an int.
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		t.color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		t.width, _, _ = term.GetSize(int(f.Fd())) //nolint:gosec // As above.
+		t.width, _, _ = term.GetSize(int(f.Fd()))
 	}
 	return t
 }

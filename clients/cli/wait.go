@@ -107,12 +107,16 @@ func (o *waitOptions) run(cmd *cobra.Command, conn *connection, args []string) e
 		namespaces = []string{q.namespace}
 	}
 	var applied []*target
+	kinds := q.kindWords()
 	if len(o.files) > 0 {
 		if applied, err = readTargets(o.files, cmd.InOrStdin(), o.Namespace); err != nil {
 			return err
 		}
 		namespaces = nil
 		for _, t := range applied {
+			if t.key.Namespace == "" && !t.statusless {
+				kinds = append(kinds, t.groupKind().String())
+			}
 			t.key.Namespace = cmp.Or(t.key.Namespace, q.namespace)
 			namespaces = append(namespaces, t.key.Namespace)
 		}
@@ -122,7 +126,7 @@ func (o *waitOptions) run(cmd *cobra.Command, conn *connection, args []string) e
 	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	w := &waiter{waitOptions: o, contexts: conn.local.Contexts, progress: newProgress(cmd.ErrOrStderr(), o.quiet)}
-	if w.session, err = conn.open(ctx, distinct(namespaces)); err != nil {
+	if w.session, err = conn.openFor(ctx, distinct(namespaces), distinct(kinds)); err != nil {
 		if errors.Is(err, errSyncing) && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return ExitError{exitTimeout, fmt.Errorf("timed out after %v: %w", o.timeout, err)}
 		}

@@ -196,7 +196,7 @@ func (w *waiter) staleness(ctx context.Context, t *target) error {
 	s := w.session
 	for _, cluster := range s.coverage.GetClusters() {
 		if cluster.GetName() == t.key.Cluster && cluster.GetState() != pb.SourceState_SOURCE_STATE_LIVE {
-			return errors.New(join(": ", clusterName(cluster.GetName())+" is "+strings.ToLower(stateWord(cluster.GetState())), cluster.GetReason()))
+			return errors.New(clusterTrouble(cluster))
 		}
 	}
 	nodes := []*pb.TreeNode{{Health: t.health}}

@@ -111,7 +111,7 @@ var (
 // namespace is the value of -n, which no object may contradict.
 func readTargets(paths []string, stdin io.Reader, namespace string) ([]*target, error) {
 	piped := slices.Contains(paths, "-")
-	if f, ok := stdin.(*os.File); ok && piped && term.IsTerminal(int(f.Fd())) { //nolint:gosec // A descriptor fits an int.
+	if f, ok := stdin.(*os.File); ok && piped && term.IsTerminal(int(f.Fd())) {
 		return nil, errors.New("-f - reads a pipe, as in: kubectl apply -f app.yaml -o yaml | kubevitals wait -f -")
 	}
 	var targets []*target
