@@ -52,10 +52,11 @@ func groupKind(apiVersion, name string) schema.GroupKind {
 func newCatalog(sources []*pb.KindCoverage) catalog {
 	c := catalog{}
 	for _, s := range sources {
-		if s.GetKind() == "" {
+		gvk := schema.FromAPIVersionAndKind(s.GetApiVersion(), s.GetKind())
+		// The coverage also lists groups that failed discovery, and kinds asked for in vain.
+		if gvk.Kind == "" || gvk.Version == "" {
 			continue
 		}
-		gvk := schema.FromAPIVersionAndKind(s.GetApiVersion(), s.GetKind())
 		k := c.exact(gvk.GroupKind())
 		if k == nil {
 			name := strings.ToLower(gvk.Kind)
