@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/client-go/util/jsonpath"
+	"k8s.io/client-go/util/jsonpath" //nolint:depguard // kubectl's JSONPath, which multiMatch is defined by. It knows no cluster.
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"

@@ -1,8 +1,6 @@
 package rulefile
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -28,9 +26,10 @@ type caseList struct {
 type ruleCase struct {
 	node *yaml.Node
 
-	condition, status string
-	because, stateIn  []string
-	when              *expr
+	// conditions are alternatives. in gives the objects that hold them, if not the status.
+	conditions       []conditionMatch
+	because, stateIn []string
+	in, when         *expr
 
 	phase, becomes health.Phase
 	after          func(*rule.Graces) time.Duration
@@ -132,12 +131,12 @@ func (r ruleReader) ruleCase(n *yaml.Node) *ruleCase {
 	}
 	has := r.mapping(n, r.wordKeys(&c.words, keys{
 		"condition": func(n *yaml.Node) {
-			kind, status, hasStatus := strings.Cut(r.text(n), "=")
-			c.condition, c.status = strings.TrimSpace(kind), conditionStatus(strings.TrimSpace(status))
-			if c.condition == "" || strings.HasSuffix(c.condition, "!") || hasStatus && !slices.Contains([]string{"True", "False", "Unknown"}, c.status) {
-				r.fail(n, "write a condition as Ready, Ready=True, Ready=False or Ready=Unknown")
+			r.each(n, func(n *yaml.Node) { c.conditions = append(c.conditions, r.conditionShorthand(n)) })
+			if c.conditions == nil {
+				r.fail(n, "the list is empty")
 			}
 		},
+		"in":      r.expr(&c.in, yieldsAny),
 		"because": r.strings(&c.because),
 		"stateIn": r.strings(&c.stateIn),
 		"when":    r.expr(&c.when, yieldsBool),
@@ -161,8 +160,8 @@ func (r ruleReader) ruleCase(n *yaml.Node) *ruleCase {
 		r.fail(n, "a case needs a phase")
 	case has["after"] != has["becomes"]:
 		r.fail(n, "after and becomes go together")
-	case has["because"] && !has["condition"]:
-		r.fail(n, "because lists the reasons of a condition, and the case has none")
+	case (has["because"] || has["in"]) && !has["condition"]:
+		r.fail(n, "because and in go with a condition, and the case has none")
 	case len(previous) > 0 && previous[len(previous)-1].matchesAll():
 		r.fail(n, "this case is never reached: the one before it matches everything")
 	}
@@ -172,7 +171,17 @@ func (r ruleReader) ruleCase(n *yaml.Node) *ruleCase {
 	return c
 }
 
-func (c *ruleCase) matchesAll() bool { return c.condition == "" && c.stateIn == nil && c.when == nil }
+// conditionShorthand leaves the status empty if any will do.
+func (r ruleReader) conditionShorthand(n *yaml.Node) conditionMatch {
+	kind, status, hasStatus := strings.Cut(r.text(n), "=")
+	m := conditionMatch{strings.TrimSpace(kind), conditionStatus(strings.TrimSpace(status))}
+	if m.kind == "" || strings.ContainsAny(m.kind, "!, ") || hasStatus && (m.status == "" || strings.ContainsAny(m.status, "=, '\"")) {
+		r.fail(n, "write a condition as Ready, Ready=True, Ready=False or Ready=Unknown")
+	}
+	return m
+}
+
+func (c *ruleCase) matchesAll() bool { return c.conditions == nil && c.stateIn == nil && c.when == nil }
 
 // checkStates needs the whole rule, since its keys come in any order.
 func (r ruleReader) checkStates() {
@@ -181,110 +190,11 @@ func (r ruleReader) checkStates() {
 		if c.stateIn != nil && l.defaults.state.from == nil {
 			r.fail(c.node, "stateIn needs the rule's stateFrom")
 		}
-		if c.after != nil && c.condition == "" && c.since == nil && l.defaults.since == nil {
+		if c.after != nil && c.conditions == nil && c.since == nil && l.defaults.since == nil {
 			r.fail(c.node, "after needs a time to count from: a condition, or since")
 		}
 		if state := c.state.literal; state != "" && l.states != nil && !slices.Contains(l.states, state) {
 			r.fail(c.node, "state %q is not in states", state)
 		}
 	}
-}
-
-func (l *caseList) judge(s *scope) rule.Finding {
-	generation := s.object.Meta.Generation
-	observed := s.observedGeneration()
-	stale := observed != 0 && observed < generation
-	state := s.text(l.defaults.state)
-	finding := l.decide(s, state, stale)
-	if finding.Phase == 0 {
-		finding = unobserved(observed, generation)
-		finding.State = state
-	}
-	if !s.deferred {
-		finding.ObservedGeneration = observed
-	}
-	if l.states != nil {
-		finding.State = l.closed(finding.State)
-		for i := range finding.Later {
-			finding.Later[i].State = l.closed(finding.Later[i].State)
-		}
-	}
-	return finding
-}
-
-// closed returns the declared spelling of a state, or "".
-func (l *caseList) closed(state string) string {
-	if i := indexFold(l.states, state); i >= 0 {
-		return l.states[i]
-	}
-	return ""
-}
-
-func indexFold(list []string, word string) int {
-	return slices.IndexFunc(list, func(item string) bool { return strings.EqualFold(item, word) })
-}
-
-// decide has no phase to give for a stale status, unless a case that reads only the spec matches.
-func (l *caseList) decide(s *scope, state string, stale bool) rule.Finding {
-	for _, c := range l.list {
-		if stale && (c.condition != "" || c.stateIn != nil || c.when == nil || c.when.readsStatus) {
-			continue
-		}
-		if matched, ok := c.match(s, state); ok {
-			return l.verdict(s, c, matched, state)
-		}
-	}
-	switch status, _ := s.object.Fields["status"].(map[string]any); {
-	case stale:
-		return rule.Finding{}
-	case l.byConventions:
-		s.deferred = true
-		return s.rule.fallback.Judge(s.object)
-	case len(status) == 0:
-		return rule.Is(health.Pending, "NoStatus", "its controller has not reported a status").
-			From(s.object.Meta.CreationTimestamp).After(s.rule.graces.NoStatus, health.Unknown)
-	}
-	finding := l.verdict(s, &ruleCase{phase: cmp.Or(l.otherwise, health.Unknown)}, nil, state)
-	if l.otherwise == 0 {
-		finding.Reason = cmp.Or(finding.Reason, "NoCaseMatched")
-		finding.Message = cmp.Or(finding.Message, "no case of the rule fits this status")
-	}
-	return finding
-}
-
-func (c *ruleCase) match(s *scope, state string) (matched condition, ok bool) {
-	if c.stateIn != nil && indexFold(c.stateIn, state) < 0 {
-		return nil, false
-	}
-	if c.condition != "" {
-		matched = s.condition(s.conditions, c.condition)
-		if matched == nil || c.status != "" && matched.status() != c.status || c.because != nil && indexFold(c.because, matched.reason()) < 0 {
-			return nil, false
-		}
-	}
-	return matched, c.when == nil || s.holds(c.when)
-}
-
-func (l *caseList) verdict(s *scope, c *ruleCase, matched condition, state string) rule.Finding {
-	finding := rule.Is(c.phase, cmp.Or(s.text(c.reason), matched.reason()), cmp.Or(s.text(c.message), matched.message()))
-	finding.State, finding.Traits = cmp.Or(s.text(c.state), state), c.traits
-	if finding.Reason == "" {
-		finding.Reason = cmp.Or(s.text(l.defaults.reason), finding.State, c.condition)
-	}
-	if finding.Message == "" {
-		finding.Message = s.text(l.defaults.message)
-	}
-	if finding.Since = cmp.Or(asTime(s.text(text{from: c.since})), matched.since()); finding.Since == 0 {
-		finding.Since = asTime(s.text(text{from: l.defaults.since}))
-	}
-	if c.after != nil {
-		finding = finding.After(c.after(&s.rule.graces), c.becomes)
-	}
-	return finding
-}
-
-func unobserved(observed, generation int64) rule.Finding {
-	finding := rule.Is(health.Progressing, "GenerationNotObserved", fmt.Sprintf("its controller has not yet reported on generation %d", generation))
-	finding.ObservedGeneration = observed
-	return finding
 }

@@ -21,7 +21,7 @@ func (f *fluxExprs) judge(s *scope) rule.Finding {
 	observed, said := lookup(s.object.Fields, observedPath).(int64)
 	generation := s.object.Meta.Generation
 	if said && generation != 0 && observed != generation {
-		return unobserved(observed, generation)
+		return rule.Unobserved(rule.Generation(observed), s.object.Meta)
 	}
 	var finding rule.Finding
 	switch {

@@ -38,7 +38,7 @@ type labelSpec struct {
 
 type historySpec struct {
 	health.History
-	except *expr
+	when, except *expr
 }
 
 func (p *policySpec) empty() bool {
@@ -118,6 +118,7 @@ func (r ruleReader) edge(n *yaml.Node) *edge {
 func (r ruleReader) history(n *yaml.Node) *historySpec {
 	h := &historySpec{}
 	has := r.kindMapping(n, &h.GroupKind, keys{
+		"when":   r.expr(&h.when, yieldsBool),
 		"except": r.expr(&h.except, yieldsAny),
 		"which": func(n *yaml.Node) {
 			h.Which = oneOf(r.reader, n, map[string]health.Which{
@@ -145,6 +146,9 @@ func (p *policySpec) apply(s *scope, finding *rule.Finding) {
 		}
 	}
 	for _, h := range p.history {
+		if h.when != nil && !s.holds(h.when) {
+			continue
+		}
 		history := h.History
 		for _, name := range s.list(h.except) {
 			if name := asText(name); name != "" {

@@ -16,6 +16,8 @@ type Rule struct {
 	apiVersion string
 	graces     rule.Graces
 	paths      []rule.Path
+	// statusless is set if the kind's schema cannot hold a status.
+	statusless bool
 	// fallback is nil unless the rule leaves some objects, or all, to another.
 	fallback rule.Dynamic
 }
@@ -23,6 +25,7 @@ type Rule struct {
 func newRule(s *spec, kind health.Kind, schema *rule.Schema, graces rule.Graces) *Rule {
 	// Load has compiled a user's rules, and the tests the shipped ones.
 	r := &Rule{spec: s, kind: kind.Kind, apiVersion: kind.APIVersion(), graces: graces, paths: must(s.compiled())}
+	r.statusless = schema != nil && schema.Status == rule.StatusImpossible
 	if s.form == formNone || s.cases.byConventions {
 		r.fallback = conventions.New(kind.GroupKind, schema, graces)
 		r.paths = prune(slices.Concat(r.paths, r.fallback.Paths()))
@@ -69,9 +72,6 @@ func (r *Rule) Judge(object *rule.Object) rule.Finding {
 		finding = r.spec.flux.judge(s)
 	case formCases:
 		finding = r.spec.cases.judge(s)
-	}
-	if r.spec.form != formNone && r.spec.form != formAlways && !s.deferred {
-		finding.Traits |= health.HasStatus
 	}
 	return s.finish(finding)
 }

@@ -18,8 +18,6 @@ type scope struct {
 	object     *rule.Object
 	conditions []any
 	err        error
-	// deferred is set once the conventions have given the verdict.
-	deferred bool
 	// strict makes an absent spec or status an error, as it is in Flux, instead of empty.
 	strict bool
 
@@ -46,7 +44,7 @@ func (s *scope) release() {
 		s.frame.Close()
 		*s.meter.tracker = s.unspent
 	}
-	s.rule, s.object, s.conditions, s.err, s.deferred, s.frame = nil, nil, nil, nil, false, nil
+	s.rule, s.object, s.conditions, s.err, s.frame = nil, nil, nil, nil, nil
 	scopes.Put(s)
 }
 
@@ -156,7 +154,7 @@ func (s *scope) condition(list []any, kind string) condition {
 	var newest condition
 	for _, entry := range list {
 		fields, _ := entry.(map[string]any)
-		if name, _ := fields["type"].(string); name == kind && (newest == nil || condition(fields).since() >= newest.since()) {
+		if name, _ := fields["type"].(string); name == kind && (newest == nil || s.supersedes(fields, newest)) {
 			newest = fields
 		}
 	}
@@ -164,6 +162,17 @@ func (s *scope) condition(list []any, kind string) condition {
 		return nil
 	}
 	return newest
+}
+
+// supersedes orders repeated conditions as the rules in Go do.
+func (s *scope) supersedes(later, earlier condition) bool {
+	typed := func(c condition, status string) rule.Condition {
+		return rule.Condition{
+			Status: status, ObservedGeneration: rule.Generation(s.observed(c["observedGeneration"])),
+			LastTransitionTime: asTime(c["lastTransitionTime"]), LastUpdateTime: asTime(c["lastUpdateTime"]),
+		}
+	}
+	return rule.Conditions{typed(earlier, "False"), typed(later, "True")}.Get("").True()
 }
 
 // observed reads an observedGeneration. It is zero for one that says nothing, such as a hash.
