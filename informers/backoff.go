@@ -26,7 +26,7 @@ func (b *backoff) wait(ctx context.Context, err error, limit time.Duration, wake
 
 func (b *backoff) next(limit time.Duration) time.Duration {
 	b.delay = min(max(3*b.delay, firstDelay), limit)
-	return b.delay/2 + rand.N(b.delay/2) //nolint:gosec // jitter
+	return b.delay/2 + rand.N(b.delay/2)
 }
 
 func retryAfter(err error) time.Duration {

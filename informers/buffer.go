@@ -89,7 +89,7 @@ func (b *buffer) fill(want int) error {
 func (b *buffer) grow(want int) {
 	slab := b.slab
 	if slab == nil || len(*slab) < want {
-		class := bits.Len(uint(max(want, 2*maxRead) - 1)) //nolint:gosec // positive
+		class := bits.Len(uint(max(want, 2*maxRead) - 1))
 		if slab, _ = slabs[class].Get().(*[]byte); slab == nil {
 			slab = new(make([]byte, 1<<class))
 		}
@@ -104,7 +104,7 @@ func (b *buffer) grow(want int) {
 // release gives the memory back, with whatever is pending in it.
 func (b *buffer) release() {
 	if b.slab != nil {
-		slabs[bits.Len(uint(len(*b.slab)-1))].Put(b.slab) //nolint:gosec // positive
+		slabs[bits.Len(uint(len(*b.slab)-1))].Put(b.slab)
 	}
 	b.slab, b.pending = nil, nil
 }

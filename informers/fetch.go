@@ -111,7 +111,7 @@ func (s *source) accept(watching bool) string {
 }
 
 func watchQuery(resourceVersion string) url.Values {
-	lifetime := watchLifetime + rand.N(watchLifetime) //nolint:gosec // jitter
+	lifetime := watchLifetime + rand.N(watchLifetime)
 	return url.Values{
 		"watch":               {"true"},
 		"allowWatchBookmarks": {"true"},

@@ -196,7 +196,7 @@ func refusal(resp *http.Response) error {
 	if err != nil || status.Message == "" {
 		status = metav1.Status{Message: "the API server answered " + resp.Status}
 	}
-	status.Code = int32(resp.StatusCode) //nolint:gosec // three digits
+	status.Code = int32(resp.StatusCode)
 	if seconds, err := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32); err == nil {
 		if status.Details == nil {
 			status.Details = &metav1.StatusDetails{}

@@ -121,11 +121,10 @@ func parsePatterns(list string, entries []string) ([]pattern, error) {
 }
 
 func (p pattern) matches(kind health.Kind) bool {
-	if p.group != "" && p.group != kind.Group && (p.group != "core" || kind.Group != "") {
-		return false
+	if p.name == "*" {
+		return p.group == "" || p.group == kind.Group
 	}
-	is := func(name string) bool { return strings.EqualFold(p.name, name) }
-	return p.name == "*" || is(kind.Kind) || is(kind.Resource) || slices.ContainsFunc(kind.ShortNames, is)
+	return kind.Is(p.String())
 }
 
 func (p pattern) String() string { return health.GroupKind{Group: p.group, Kind: p.name}.String() }
