@@ -20,6 +20,7 @@ import (
 // registerServices lists the API. Each method is served over gRPC, in process and at /api/METHOD.
 func (s *Server) registerServices(r grpc.ServiceRegistrar) {
 	pb.RegisterHealthServiceServer(r, newHealthService(s))
+	pb.RegisterRolloutServiceServer(r, rolloutService{Server: s})
 }
 
 // call is one method, whichever way it is reached.

@@ -28,6 +28,7 @@ func (s *Server) writeGauges(w *exposition) {
 	writeOwnerLabels(w, owners, s.labels)
 	writeUnhealthy(w, slices.DeleteFunc(owners, func(h *aggregator.Health) bool { return h.Phase.Healthy() == health.StatusTrue }))
 	writeCensus(w, graph.Census())
+	writeRollouts(w, s.rollouts.Named())
 }
 
 func one(condition bool) int64 {

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	"github.com/kubevitals/kubevitals/aggregator"
+	"github.com/kubevitals/kubevitals/aggregator/rollout/live"
 )
 
 // InProcess serves a graph with no socket and no login. stop ends every call and waits for it.
@@ -18,8 +19,13 @@ func InProcess(g *aggregator.Graph) (conn grpc.ClientConnInterface, stop func())
 }
 
 // InProcessWith is InProcess with the options that do not concern listening or access.
+// opts.Rollouts must have passed spec.CheckNamed.
 func InProcessWith(opts Options) (conn grpc.ClientConnInterface, stop func()) {
 	s := newServer(opts)
+	var err error
+	if s.rollouts, err = live.NewRegistry(opts.Graph, opts.Rollouts); err != nil {
+		panic(err)
+	}
 	s.startServices()
 	listener := bufconn.Listen(chunkBytes)
 	client, err := grpc.NewClient("passthrough:///localhost",
@@ -29,6 +35,7 @@ func InProcessWith(opts Options) (conn grpc.ClientConnInterface, stop func()) {
 		panic(err) // The target and the options are constants.
 	}
 	var serving sync.WaitGroup
+	serving.Go(func() { s.rollouts.Run(s.closing) })
 	// Serve fails only when stop came first.
 	serving.Go(func() { _ = s.grpc.Serve(listener) })
 	return client, func() {

@@ -20,15 +20,17 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
+	"github.com/kubevitals/kubevitals/aggregator/rollout/live"
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 	"github.com/kubevitals/kubevitals/server/access"
 )
 
 // Server is the service's two listeners and what answers on them.
 type Server struct {
-	opts    Options
-	metrics *metrics
-	labels  []exportedLabel
+	opts     Options
+	metrics  *metrics
+	labels   []exportedLabel
+	rollouts *live.Registry
 	// guard is nil where callers need no login.
 	guard   *access.Guard
 	streams *quota
@@ -60,6 +62,9 @@ func Listen(opts Options) (*Server, error) {
 	}
 	s := newServer(opts)
 	if s.labels, err = exportedLabels(opts.ExportLabels); err != nil {
+		return nil, err
+	}
+	if s.rollouts, err = live.NewRegistry(opts.Graph, opts.Rollouts); err != nil {
 		return nil, err
 	}
 	if login {
@@ -149,6 +154,10 @@ func (s *Server) HTTPAddr() string { return s.httpListener.Addr().String() }
 // Run serves until ctx ends, then ends the streams and waits for the calls.
 func (s *Server) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		s.rollouts.Run(ctx)
+		return nil
+	})
 	group.Go(func() error {
 		if err := s.grpc.Serve(s.grpcListener); !errors.Is(err, grpc.ErrServerStopped) {
 			return err

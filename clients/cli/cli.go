@@ -52,7 +52,7 @@ func (e ExitError) Unwrap() error { return e.Err }
 
 // Commands returns the client commands, to be added to the root.
 func Commands(env Env) []*cobra.Command {
-	return []*cobra.Command{getCommand(env), treeCommand(env), watchCommand(env), waitCommand(env), coverageCommand(env)}
+	return []*cobra.Command{getCommand(env), treeCommand(env), watchCommand(env), waitCommand(env), coverageCommand(env), rolloutCommand(env)}
 }
 
 // Execute runs root on the process's arguments, prints any error as harmless

@@ -79,14 +79,13 @@ func (t *Tracker) Answer(visible func(health.Scope) bool) *Answer {
 		}
 		targets[i] = a.Targets[i].Target
 	}
-	now := t.graph.Now()
-	step := t.strategy.Plan(targets, now)
+	step := t.strategy.Plan(targets, t.graph.Now())
 	for i, standing := range step.Standings {
 		a.Targets[i].Standing = standing
 		a.Counts[standing.Status]++
-	}
-	if step.Recheck > 0 {
-		a.Recheck = now.Add(step.Recheck)
+		if !standing.Until.IsZero() && (a.Recheck.IsZero() || standing.Until.Before(a.Recheck)) {
+			a.Recheck = standing.Until
+		}
 	}
 	a.conclude(step, t.strategy.Type)
 	return a
