@@ -23,7 +23,7 @@ type branch struct {
 func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.TreeNode {
 	top := &pb.TreeNode{Health: healthProto(v.redact(root))}
 	nodes, bytes := 0, proto.Size(top.Health)
-	childCounts := map[health.Ref]int32{}
+	childCounts := map[health.Ref]int32{} // of the objects that are not to be expanded again
 	urgent, others := []branch{{node: top, health: root}}, []branch(nil)
 	for len(urgent)+len(others) > 0 {
 		queue := &urgent
@@ -37,7 +37,7 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 			b.node.OmittedChildren = count
 			continue
 		}
-		children := visibleChildren(graph, v, b.health)
+		children := visibleChildren(graph, v, b.health, childCounts)
 		room := min(maxTreeChildren, maxTreeNodes-nodes)
 		if b.depth == maxTreeDepth {
 			room = 0
@@ -64,7 +64,7 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 	return top
 }
 
-func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health) []aggregator.Child {
+func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health, childCounts map[health.Ref]int32) []aggregator.Child {
 	if v.hidesChildren(owner) {
 		return nil
 	}
@@ -77,6 +77,7 @@ func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health) 
 		// Its place among the others must not betray a phase that is hidden.
 		if v.hidesChildren(child.Health) {
 			children[i].Health = v.redact(child.Health)
+			childCounts[child.Summary.Ref] = 0
 		}
 	}
 	return children
