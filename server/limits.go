@@ -22,7 +22,8 @@ const (
 	maxTextBytes = 4 << 10
 	maxOwners    = 50
 
-	maxTreeNodes, maxTreeChildren, maxTreeDepth = 500, 200, 32
+	// maxTreeRefs counts each object, cause and owner in a tree, since each costs about the same to send.
+	maxTreeRefs, maxTreeChildren, maxTreeDepth = 1000, 100, 32
 
 	maxStreamsPerCaller = 1024
 	maxStreams          = 4096

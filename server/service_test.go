@@ -148,7 +148,7 @@ func TestTreeOfADiamondIsBounded(t *testing.T) {
 			nodes, deepest = nodes+1, max(deepest, depth)
 			equal(t, "children accounted for", len(node.Children)+int(node.OmittedChildren), width)
 		})
-		if nodes > maxTreeNodes || deepest > maxTreeDepth || nodes < maxTreeDepth {
+		if nodes > maxTreeRefs/2 || deepest > maxTreeDepth || nodes < maxTreeDepth {
 			t.Errorf("width %d: %d nodes, %d deep", width, nodes, deepest)
 		}
 	}

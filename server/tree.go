@@ -22,7 +22,7 @@ type branch struct {
 // matters least. An object with several owners shows its children under the first.
 func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.TreeNode {
 	top := &pb.TreeNode{Health: healthProto(v.redact(root))}
-	nodes, bytes := 0, proto.Size(top.Health)
+	refs, bytes := 0, proto.Size(top.Health)
 	childCounts := map[health.Ref]int32{} // of the objects that are not to be expanded again
 	urgent, others := []branch{{node: top, health: root}}, []branch(nil)
 	for len(urgent)+len(others) > 0 {
@@ -38,20 +38,20 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 			continue
 		}
 		children := visibleChildren(graph, v, b.health, childCounts)
-		room := min(maxTreeChildren, maxTreeNodes-nodes)
-		if b.depth == maxTreeDepth {
-			room = 0
-		}
 		b.node.OmittedChildren = int32(len(children))
-		if len(children) > 0 {
-			childCounts[b.health.Summary.Ref] = b.node.OmittedChildren
+		if len(children) == 0 {
+			continue
 		}
-		for _, child := range firstChildren(children, room) {
+		childCounts[b.health.Summary.Ref] = b.node.OmittedChildren
+		if b.depth == maxTreeDepth || refs > maxTreeRefs || bytes > maxItemBytes {
+			continue
+		}
+		for _, child := range firstChildren(children, maxTreeChildren) {
 			node := &pb.TreeNode{Health: healthProto(v.redact(child.Health)), Counted: child.Counted}
-			if bytes += proto.Size(node); bytes > maxItemBytes {
+			refs += 1 + len(node.Health.Causes) + len(node.Health.Owners)
+			if bytes += proto.Size(node); refs > maxTreeRefs || bytes > maxItemBytes {
 				break
 			}
-			nodes++
 			b.node.Children = append(b.node.Children, node)
 			b.node.OmittedChildren--
 			if next := (branch{node, child.Health, b.depth + 1}); child.Counted && child.Phase.Healthy() != health.StatusTrue {
@@ -86,9 +86,6 @@ func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health, 
 // firstChildren returns the first n in order. It sorts no more than 2n at a time,
 // and most of a large family fall at one comparison.
 func firstChildren(children []aggregator.Child, n int) []aggregator.Child {
-	if n == 0 {
-		return nil
-	}
 	first, full := children[:0], false
 	for _, child := range children {
 		if full && aggregator.CompareChildren(child, first[n-1]) > 0 {
