@@ -82,7 +82,11 @@ func (f *family) causes() (below []Cause, total int32, bad bool) {
 	}
 	var room [MaxCauses * MaxCauses]Cause
 	found, repeats := room[:0], int64(0)
-	for _, e := range f.unwell.first(min(MaxCauses, int(t.children))) {
+	// The first five children hold the worst five causes, unless they share some.
+	for i, e := range f.unwell.inOrder {
+		if i == int(t.children) || i >= MaxCauses && len(found) >= MaxCauses || i == len(room) {
+			break
+		}
 		causes := e.seen.deepest()
 		if causes == nil {
 			causes = []Cause{e.seen.asCause()}
@@ -123,23 +127,23 @@ func (u unwellHeap) Swap(i, j int) {
 func (u *unwellHeap) Push(e any) { *u = append(*u, e.(*edge)) }
 func (u *unwellHeap) Pop() any   { return pop((*[]*edge)(u)) }
 
-// first returns the first n in order, looking at no more of the heap than it must.
-func (u unwellHeap) first(n int) []*edge {
-	first := make([]*edge, 0, MaxCauses)
+// inOrder yields the children in order, looking at no more of the heap than it must.
+func (u unwellHeap) inOrder(yield func(int, *edge) bool) {
 	frontier := append(make([]int, 0, 2*MaxCauses), 0)
-	for len(first) < n {
+	for i := range u {
 		best := 0
-		for i := range frontier {
-			if u.Less(frontier[i], frontier[best]) {
-				best = i
+		for candidate := 1; candidate < len(frontier); candidate++ {
+			if u.Less(frontier[candidate], frontier[best]) {
+				best = candidate
 			}
 		}
 		at := frontier[best]
-		first = append(first, u[at])
+		if !yield(i, u[at]) {
+			return
+		}
 		frontier = slices.Delete(frontier, best, best+1)
 		for child := 2*at + 1; child <= 2*at+2 && child < len(u); child++ {
 			frontier = append(frontier, child)
 		}
 	}
-	return first
 }

@@ -170,7 +170,10 @@ func (h *Health) applyDeadline(f *family, now health.Time) health.Time {
 // waitingSince is the start of an attempt that the owner's own status does not
 // date: when the trouble of its worst children began.
 func (f *family) waitingSince() (since health.Time) {
-	for _, e := range f.unwell.first(min(MaxCauses, len(f.unwell))) {
+	for i, e := range f.unwell.inOrder {
+		if i == MaxCauses {
+			break
+		}
 		if f.terms.replaces(e.seen.Summary) {
 			continue
 		}
