@@ -142,14 +142,15 @@ func (g *Graph) Run(ctx context.Context) {
 func (g *Graph) Advance() health.Time {
 	g.lock()
 	defer g.unlock()
-	g.armed = 0
+	var next health.Time
 	for _, c := range g.clusters {
 		c.expireSources()
 		c.fireTimers()
 		c.settle()
-		g.armed = health.Earliest(g.armed, health.Earliest(c.timers.next(), c.nextStale()))
+		next = health.Earliest(next, health.Earliest(c.timers.next(), c.nextStale()))
 	}
-	return g.armed
+	g.armed = next
+	return next
 }
 
 // wakeBy makes Run wake no later than at.
