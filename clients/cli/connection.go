@@ -55,7 +55,7 @@ func newConnection(env Env, cmd *cobra.Command) *connection {
 	f.StringArrayVar(&c.local.Rules, "rules", nil, "without --addr, also judge by the rule files at `PATH`")
 	f.StringVar(&c.local.Config, "config", "", "without --addr, use this configuration `FILE`")
 	completeFlag(cmd, "context", func() []string {
-		config, _ := c.kubeconfig(clientcmd.ConfigOverrides{}).RawConfig()
+		config, _ := c.kubeconfig().RawConfig()
 		return slices.Sorted(maps.Keys(config.Contexts))
 	})
 	return c
@@ -70,10 +70,10 @@ func (c *connection) address() string {
 	return os.Getenv("KUBEVITALS_ADDR")
 }
 
-func (c *connection) kubeconfig(overrides clientcmd.ConfigOverrides) clientcmd.ClientConfig {
+func (c *connection) kubeconfig() clientcmd.ClientConfig {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = c.local.Kubeconfig, nil
-	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &overrides)
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
 }
 
 // resolveNamespace checks the value of -n, or finds the one that kubectl would use without it.
@@ -81,16 +81,20 @@ func (c *connection) resolveNamespace(given string) (string, error) {
 	if given != "" {
 		return given, checkNamespace(given)
 	}
-	var overrides clientcmd.ConfigOverrides
-	if len(c.local.Contexts) > 0 {
-		overrides.CurrentContext = c.local.Contexts[0]
-	}
-	config := c.kubeconfig(overrides)
-	if _, err := config.RawConfig(); err != nil {
+	loader := c.kubeconfig()
+	config, err := loader.RawConfig()
+	if err != nil {
 		return "", fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	// A service needs no kubeconfig, and the engine says itself what is wrong with one.
-	namespace, _, _ := config.Namespace()
+	name := config.CurrentContext
+	if len(c.local.Contexts) > 0 && config.Contexts[c.local.Contexts[0]] != nil {
+		name = c.local.Contexts[0]
+	}
+	if chosen := config.Contexts[name]; chosen != nil {
+		return cmp.Or(chosen.Namespace, "default"), nil
+	}
+	// In a Pod it is the Pod's own. A service needs no kubeconfig, so having none is no error.
+	namespace, _, _ := loader.Namespace()
 	return cmp.Or(namespace, "default"), nil
 }
 

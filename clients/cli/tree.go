@@ -80,6 +80,8 @@ type treePrinter struct {
 	root *pb.Health
 	// marked holds the root's causes that have been drawn.
 	marked map[*pb.Cause]bool
+	// lastDetail is the reason and message of the object drawn last.
+	lastDetail string
 }
 
 func (p *treePrinter) print(tree *pb.GetHealthResponse) {
@@ -160,6 +162,12 @@ func (p *treePrinter) node(n *pb.TreeNode, branch, trunk string, counts bool) {
 		if cause.GetNode() != "" {
 			notes = append(notes, "on "+cause.GetNode())
 		}
+	}
+	// Replicas fail alike, and the kubelet's messages are long.
+	if reason, _, _ := strings.Cut(detail, ": "); detail != "" && detail == p.lastDetail {
+		notes, detail = append(notes, truncate(reason, 40)), ""
+	} else {
+		p.lastDetail = detail
 	}
 	mark := span{look.mark + " ", look.style}
 	switch {

@@ -10,7 +10,6 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubevitals/kubevitals/clients"
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
@@ -80,7 +79,7 @@ func (w *waiter) chooseClusters(conn *connection) error {
 	if len(s.clusters) <= 1 || len(w.contexts) > 0 {
 		return nil
 	}
-	config, _ := conn.kubeconfig(clientcmd.ConfigOverrides{}).RawConfig()
+	config, _ := conn.kubeconfig().RawConfig()
 	if !slices.Contains(s.clusters, config.CurrentContext) {
 		return fmt.Errorf("the service watches several clusters; choose with --context: %s", strings.Join(s.clusters, ", "))
 	}
@@ -106,7 +105,7 @@ func (w *waiter) locate(t *target) error {
 	case t.statusless || t.applied && source.GetBasis() == pb.Basis_BASIS_EXISTENCE:
 		t.outcome, t.final, t.note = passed, true, "not watched, and has no health to wait for"
 	case forbidden:
-		return fmt.Errorf("cannot wait for %s: %s", w.name(t), source.GetReason())
+		return fmt.Errorf("cannot wait for %s: %s", w.name(t), oneLine(source.GetReason()))
 	case k != nil:
 		return fmt.Errorf("cannot wait for %s: the service does not watch it there, or you may not see it", w.name(t))
 	case builtIn(t.key.Group):

@@ -1,11 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/duration"
 
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 )
@@ -48,7 +47,7 @@ func (p *progress) show(w *waiter) {
 		if repeat || line.gist != last.gist || line.note != last.note || line.text != last.text && now.Sub(last.at) >= rewordAfter {
 			line.at, p.printed = now, now
 			p.lines[about] = line
-			t.line(append([]span{{fmt.Sprintf("%6s  ", duration.HumanDuration(now.Sub(p.start))), dim}}, spans...)...)
+			t.line(append([]span{{fmt.Sprintf("%6s  ", now.Sub(p.start).Round(time.Second)), dim}}, spans...)...)
 		}
 	}
 	switch {
@@ -114,13 +113,14 @@ func (w *waiter) report(out io.Writer, result outcome) error {
 			names = append(names, join(" ", w.name(t), failureReason(t)))
 		}
 	}
+	exit := func(code int, text string) error { return ExitError{code, errors.New(oneLine(text))} }
 	switch {
 	case result == failed:
-		return ExitError{exitFailed, fmt.Errorf("failed: %s", some(names, 3))}
+		return exit(exitFailed, "failed: "+some(names, 3))
 	case result == waiting && w.timeout == 0:
-		return ExitError{exitTimeout, fmt.Errorf("not there yet: %s", join(": ", some(names, 3), w.blind))}
+		return exit(exitTimeout, join(": ", "not there yet", some(names, 3), w.blind))
 	case result == waiting:
-		return ExitError{exitTimeout, fmt.Errorf("%s", join(": ", join(" waiting for ", fmt.Sprint("timed out after ", w.timeout), some(names, 3)), w.blind))}
+		return exit(exitTimeout, join(": ", join(" waiting for ", fmt.Sprint("timed out after ", w.timeout), some(names, 3)), w.blind))
 	default:
 		return err
 	}

@@ -70,7 +70,7 @@ func (t *target) judge(mustSucceed bool) {
 	t.outcome, t.note = waiting, ""
 	switch {
 	case h == nil:
-		t.note = "does not exist yet"
+		t.note = join(" in namespace ", "does not exist yet", t.key.Namespace)
 	case h.GetRef().GetUid() != t.uid && t.applied:
 		t.note = "the object of this name is not the one applied, whose uid is " + t.uid
 	case h.GetRef().GetUid() != t.uid:
@@ -146,9 +146,10 @@ func readTargets(paths []string, stdin io.Reader, namespace string) ([]*target, 
 func newTarget(doc manifest.Document) (*target, error) {
 	var object struct {
 		Metadata struct {
-			Name       string `json:"name"`
-			UID        string `json:"uid"`
-			Generation int64  `json:"generation"`
+			Name         string `json:"name"`
+			GenerateName string `json:"generateName"`
+			UID          string `json:"uid"`
+			Generation   int64  `json:"generation"`
 		} `json:"metadata"`
 		Status jsontext.Value `json:"status"`
 	}
@@ -156,7 +157,8 @@ func newTarget(doc manifest.Document) (*target, error) {
 		return nil, errors.New("metadata.name and metadata.uid must be strings, and metadata.generation a whole number")
 	}
 	meta := object.Metadata
-	if meta.Name == "" {
+	// A document with no name has been given its generateName for one.
+	if meta.Name == meta.GenerateName {
 		return nil, errors.New("the object has no name until it is created; pass on the output of kubectl create -o yaml")
 	}
 	if doc.Namespace != "" {
