@@ -146,7 +146,7 @@ func (c *Cluster) findNamed(owner *node, children []health.Child, d *declaration
 			wanted[absent(ref, uncreated)] = struct{}{}
 		} else if n := c.find(child.GroupKind, child.Namespace, child.Name); n != nil {
 			wanted[n] = struct{}{}
-		} else if c.wouldSee(k, child.Namespace) {
+		} else if !child.Optional && c.wouldSee(k, child.Namespace) {
 			wanted[absent(ref, notFound)] = struct{}{}
 		}
 	}

@@ -49,7 +49,7 @@ func termsOf(owner *health.Summary, own health.Stage, tolerant bool) terms {
 
 func sameHistory(a, b []health.History) bool {
 	return slices.EqualFunc(a, b, func(a, b health.History) bool {
-		return a.GroupKind == b.GroupKind && a.Which == b.Which && slices.Equal(a.Except, b.Except)
+		return a.GroupKind == b.GroupKind && a.Which == b.Which && a.EndedBy == b.EndedBy && slices.Equal(a.Except, b.Except)
 	})
 }
 
@@ -119,7 +119,7 @@ func (f *family) isDeclaredHistory(history health.History, s *health.Summary) bo
 	}
 	switch history.Which {
 	case health.FinishedRuns:
-		return s.Traits.Has(health.Finished)
+		return s.Traits.Has(health.Finished) && (history.EndedBy == 0 || s.Since <= history.EndedBy)
 	case health.BeforeLastFinished:
 		return f.hasLater(finishedSibling, s)
 	case health.BeforeNewest:

@@ -34,6 +34,8 @@ type Child struct {
 	// Uncreated marks a child that has no reference yet. It is Unknown, and Name
 	// is only what the owner calls it.
 	Uncreated bool
+	// Optional marks a child that counts only if it exists.
+	Optional bool
 }
 
 // Selector declares as children the objects that carry all of Labels, of which
@@ -48,6 +50,8 @@ type Selector struct {
 type History struct {
 	GroupKind
 	Which Which
+	// EndedBy, if set, narrows FinishedRuns to those that had ended by then.
+	EndedBy Time
 	// Except names children that count all the same.
 	Except []string
 }
