@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
@@ -288,4 +289,20 @@ func TestStreamsPerCallerAreLimited(t *testing.T) {
 
 	must(t, r.streams.take("", maxStreams-int(r.streams.inUse())))
 	failsWith(t, new(reader).connect(as(t, "cy"), t, r, nil).end(), codes.ResourceExhausted, "the service may have")
+}
+
+func TestUnfinishedProbesAreLimitedAndHoldUpNoCaller(t *testing.T) {
+	g, _ := synced()
+	r, ctx := run(t, withLogin(t, g, newReviewer(t, nil))), as(t, "")
+	for range maxProbes {
+		_, err := r.conn.NewStream(ctx, &grpc.StreamDesc{}, healthpb.Health_Check_FullMethodName)
+		must(t, err)
+	}
+	for ; r.probes.inUse() < maxProbes; time.Sleep(time.Millisecond) {
+		must(t, ctx.Err())
+	}
+	_, err := healthpb.NewHealthClient(r.conn).Check(ctx, &healthpb.HealthCheckRequest{})
+	failsWith(t, err, codes.ResourceExhausted, "probes")
+	_, err = r.GetCoverage(as(t, "ann"), &pb.GetCoverageRequest{})
+	must(t, err)
 }

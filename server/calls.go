@@ -79,18 +79,23 @@ func (s *Server) serve(c *call, stream grpc.ServerStream) (err error) {
 		return err
 	}
 	var caller *access.Caller
+	slots := s.probes
 	if !c.open() {
 		if caller, err = s.login(ctx, metadata.ValueFromIncomingContext(ctx, "authorization")); err != nil {
 			return err
 		}
+		if slots = s.requests; c.streams {
+			slots = s.streams
+		}
 	}
+	// Any call can be held open, by never finishing its request.
+	if err := slots.take(caller.Name(), 1); err != nil {
+		return err
+	}
+	defer slots.release(caller.Name(), 1)
 	ctx, cancel := context.WithCancel(access.NewContext(ctx, caller))
 	defer cancel()
 	if c.streams {
-		if err := s.streams.take(caller.Name(), 1); err != nil {
-			return err
-		}
-		defer s.streams.release(caller.Name(), 1)
 		defer context.AfterFunc(s.closing, cancel)()
 	}
 	err = c.handle(streamWithContext{stream, ctx})

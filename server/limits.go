@@ -25,8 +25,10 @@ const (
 	// maxTreeRefs counts each object, cause and owner in a tree, since each costs about the same to send.
 	maxTreeRefs, maxTreeChildren, maxTreeDepth = 1000, 100, 32
 
+	// Calls that are not streams have the same limits, and are counted apart.
 	maxStreamsPerCaller = 1024
 	maxStreams          = 4096
+	maxProbes           = 32
 	// maxHeldPerCaller bounds the objects that the streams of a caller with
 	// partial rights keep track of, at some 40 bytes each.
 	maxHeldPerCaller = 1_000_000

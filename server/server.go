@@ -32,8 +32,8 @@ type Server struct {
 	labels   []exportedLabel
 	rollouts *live.Registry
 	// guard is nil where callers need no login.
-	guard   *access.Guard
-	streams *quota
+	guard                     *access.Guard
+	streams, requests, probes *quota
 	// calls holds the API's methods by their short name, for HTTP.
 	calls map[string]*call
 	// closing ends at shutdown, and every stream with it.
@@ -98,6 +98,8 @@ func newServer(opts Options) *Server {
 	opts.reviewTTL = cmp.Or(opts.reviewTTL, access.DefaultTTL)
 	s := &Server{opts: opts, calls: map[string]*call{}, probe: grpchealth.NewServer()}
 	s.streams = newQuota("open streams", maxStreamsPerCaller, maxStreams)
+	s.requests = newQuota("calls under way", maxStreamsPerCaller, maxStreams)
+	s.probes = newQuota("gRPC probes under way", maxProbes, maxProbes)
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.metrics = newMetrics(s)
 	return s
