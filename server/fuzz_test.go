@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"k8s.io/client-go/rest"
-
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
 
@@ -44,15 +42,9 @@ func FuzzRequests(f *testing.F) {
 
 	g, c := synced(owner)
 	api := newReviewer(f, map[string][]string{"ann": {"deployments/shop"}})
-	open, guarded := newServer(Options{Graph: g}), newServer(Options{Graph: g, Clusters: map[string]*rest.Config{"home": api.config}})
-	var err error
-	guarded.guard, err = guarded.newGuard()
-	must(f, err)
-	for _, s := range []*Server{open, guarded} {
-		s.http = s.newHTTPServer()
-		s.startServices()
-		f.Cleanup(s.grpc.Stop)
-	}
+	login := withLogin(f, g, api)
+	login.reviewTTL = time.Hour
+	open, guarded := run(f, Options{Graph: g}).Server, run(f, login).Server
 
 	f.Fuzz(func(t *testing.T, call uint8, body, host, authorization, text string) {
 		pod := object(pods, "shop/hidden-pod", health.Failed, owner)

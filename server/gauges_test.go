@@ -1,9 +1,9 @@
 package server
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unique"
@@ -86,8 +86,8 @@ func TestGaugesOfOwners(t *testing.T) {
 }
 
 func TestGaugesTellForbiddenFromDead(t *testing.T) {
-	now := created.Std()
-	g := aggregator.New(aggregator.Options{Clusters: []string{"home"}, Now: func() time.Time { return now }})
+	var elapsed atomic.Int64
+	g := aggregator.New(aggregator.Options{Clusters: []string{"home"}, Now: func() time.Time { return created.Std().Add(time.Duration(elapsed.Load())) }})
 	c := g.Cluster("home")
 	for _, namespace := range []string{"a", "b"} {
 		for _, kind := range []*health.Kind{apps, deployments, pods} {
@@ -98,11 +98,11 @@ func TestGaugesTellForbiddenFromDead(t *testing.T) {
 	c.Synced()
 	c.SetSource(health.Scope{Kind: apps, Namespace: "b"}, aggregator.Forbidden, "no right")
 	c.SetSource(health.Scope{Kind: deployments, Namespace: "a"}, aggregator.Down, "EOF")
+	r := run(t, Options{Graph: g})
 	scrape := func(families ...string) []string {
-		var out bytes.Buffer
-		must(t, newServer(Options{Graph: g}).writeMetrics(&out))
-		checkExposition(t, out.String())
-		return seriesOf(out.String(), families...)
+		_, text := r.fetch(t, "", "/metrics", "")
+		checkExposition(t, text)
+		return seriesOf(text, families...)
 	}
 	equal(t, "at first", scrape("cluster_up", "source_up", "source_forbidden", "stale"), []string{
 		`kubevitals_cluster_up{cluster="home"} 1`,
@@ -112,7 +112,7 @@ func TestGaugesTellForbiddenFromDead(t *testing.T) {
 		`kubevitals_source_forbidden{group="example.com",kind="App"} 1`,
 	})
 	c.SetDown("connection refused")
-	now = now.Add(aggregator.StaleAfter)
+	elapsed.Store(int64(aggregator.StaleAfter))
 	g.Advance()
 	equal(t, "later", scrape("cluster_up", "source_up", "stale"), []string{
 		`kubevitals_cluster_up{cluster="home"} 0`,

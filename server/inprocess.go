@@ -10,7 +10,6 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	"github.com/kubevitals/kubevitals/aggregator"
-	"github.com/kubevitals/kubevitals/aggregator/rollout/live"
 )
 
 // InProcess serves a graph with no socket and no login. stop ends every call and waits for it.
@@ -18,12 +17,11 @@ func InProcess(g *aggregator.Graph) (conn grpc.ClientConnInterface, stop func())
 	return InProcessWith(Options{Graph: g})
 }
 
-// InProcessWith is InProcess with the options that do not concern listening or access.
+// InProcessWith is InProcess with Clusters, Rollouts and Log too.
 // opts.Rollouts must have passed spec.CheckNamed.
 func InProcessWith(opts Options) (conn grpc.ClientConnInterface, stop func()) {
-	s := newServer(opts)
-	var err error
-	if s.rollouts, err = live.NewRegistry(opts.Graph, opts.Rollouts); err != nil {
+	s, err := newServer(Options{Graph: opts.Graph, Clusters: opts.Clusters, Rollouts: opts.Rollouts, Log: opts.Log})
+	if err != nil {
 		panic(err)
 	}
 	s.startServices()

@@ -60,11 +60,8 @@ func Listen(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newServer(opts)
-	if s.labels, err = exportedLabels(opts.ExportLabels); err != nil {
-		return nil, err
-	}
-	if s.rollouts, err = live.NewRegistry(opts.Graph, opts.Rollouts); err != nil {
+	s, err := newServer(opts)
+	if err != nil {
 		return nil, err
 	}
 	if login {
@@ -92,17 +89,25 @@ func Listen(opts Options) (*Server, error) {
 	return s, nil
 }
 
-func newServer(opts Options) *Server {
+func newServer(opts Options) (*Server, error) {
+	labels, err := exportedLabels(opts.ExportLabels)
+	if err != nil {
+		return nil, err
+	}
+	rollouts, err := live.NewRegistry(opts.Graph, opts.Rollouts)
+	if err != nil {
+		return nil, err
+	}
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	opts.heartbeat = cmp.Or(opts.heartbeat, heartbeatInterval)
 	opts.reviewTTL = cmp.Or(opts.reviewTTL, access.DefaultTTL)
-	s := &Server{opts: opts, calls: map[string]*call{}, probe: grpchealth.NewServer()}
+	s := &Server{opts: opts, labels: labels, rollouts: rollouts, calls: map[string]*call{}, probe: grpchealth.NewServer()}
 	s.streams = newQuota("open streams", maxStreamsPerCaller, maxStreams)
 	s.requests = newQuota("calls under way", maxStreamsPerCaller, maxStreams)
 	s.probes = newQuota("gRPC probes under way", maxProbes, maxProbes)
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.metrics = newMetrics(s)
-	return s
+	return s, nil
 }
 
 func (s *Server) newGuard() (*access.Guard, error) {
