@@ -1,0 +1,91 @@
+package conventions
+
+import (
+	"slices"
+	"strings"
+)
+
+// role is what a field of a status is for, as far as its key tells.
+type role uint8
+
+const (
+	// other is a field with no role of its own. If it is a mapping, it may describe a part.
+	other role = iota
+	// irrelevant is history, configuration or inventory.
+	irrelevant
+	conditionList
+	// parentList has an entry with conditions for each place where the object is in force.
+	parentList
+	// partList has an entry for each component or member.
+	partList
+	// mainState is the state of the whole object, and partState that of a part or a step.
+	mainState
+	partState
+	errorText
+	// pastError may be left over from a failure that has passed.
+	pastError
+	endTime
+	// The rest count replicas.
+	wantedCount
+	totalCount
+	readyCount
+	updatedCount
+	unreadyCount
+)
+
+var (
+	stateWords = set(`phase state status health result`)
+	// whole are the words that leave a state key speaking for the whole object.
+	whole = set(`overall current printable display cluster app application job run lifecycle provisioning operator
+		resource summary aggregated aggregate global observed sync reconcile reconciliation instance phase state status health`)
+	past        = set(`last previous prev old prior latest`)
+	irrelevancy = set(`history desired target requested spec config configuration template inventory outputs provider
+		nodes resources artifact metrics labels annotations selector next`)
+	parentLists = set(`parents ancestors listeners ingress gateways controllers`)
+	partLists   = set(`components services shards clusters targets environments subresources`)
+	errorWords  = set(`error errors err failure`)
+	textWords   = set(`message messages msg reason text details description`)
+	endTimes    = set(`completiontime completiontimestamp completedat finishedat finishtime finishedtime endtime endedat`)
+
+	units  = set(`replicas replica nodes members instances pods machines brokers servers workers number num count scheduled size status`)
+	counts = index(map[role]string{
+		wantedCount:  `desired expected`,
+		totalCount:   `total`,
+		readyCount:   `ready available healthy`,
+		updatedCount: `updated uptodate updatedready updatedavailable`,
+		unreadyCount: `unavailable unready`,
+	})
+	totals = set(`replicas size members instances statusreplicas`)
+)
+
+func roleOf(words []string) role {
+	joined, first, last := strings.Join(words, ""), words[0], words[len(words)-1]
+	qualifier := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return units[word] }), "")
+	mentionsError := errorWords[last] || textWords[last] && len(words) > 1 && errorWords[words[len(words)-2]]
+	switch {
+	case joined == "conditions":
+		return conditionList
+	case parentLists[joined]:
+		return parentList
+	case partLists[joined] || last == "statuses" && !past[first]:
+		return partList
+	case endTimes[joined]:
+		return endTime
+	case totals[joined]:
+		return totalCount
+	case counts[qualifier] != other && last != "status":
+		return counts[qualifier]
+	case mentionsError && past[first]:
+		return pastError
+	case mentionsError:
+		return errorText
+	case past[first] || irrelevancy[first] && !whole[first] || irrelevancy[last]:
+		return irrelevant
+	case stateWords[last] && !slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return !whole[word] }):
+		return mainState
+	case stateWords[last]:
+		return partState
+	default:
+		return other
+	}
+}

@@ -1,0 +1,176 @@
+package conventions
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// maxName is how much of a name, a state or a message is read for its words.
+const maxName = 160
+
+// meaning is what a name says: a condition's type, a reason, a state or a field's key.
+type meaning struct {
+	text string
+	// joined is the name in lower case, without separators or a domain in front.
+	joined string
+	// tone is that of the name as a statement: a reason or a state.
+	tone tone
+	// subject is that of the name as a condition's type, whose last word says what True means.
+	subject tone
+	last    string
+	role    role
+}
+
+// meanings remembers recent names, since operators use few and repeat them in
+// every update. A collision only costs the work again, so the table never grows.
+var (
+	meanings    [1 << 13]atomic.Pointer[meaning]
+	meaningSeed = maphash.MakeSeed()
+	noMeaning   meaning
+)
+
+func meaningOf(text string) *meaning {
+	if text == "" {
+		return &noMeaning
+	}
+	text = text[:min(len(text), maxName)]
+	slot := &meanings[maphash.String(meaningSeed, text)%uint64(len(meanings))]
+	if known := slot.Load(); known != nil && known.text == text {
+		return known
+	}
+	m := &meaning{text: strings.Clone(text)}
+	name := m.text
+	if domain, rest, found := strings.Cut(name, "/"); found && strings.Contains(domain, ".") && !strings.Contains(domain, " ") {
+		name = rest
+	}
+	if words := split(name); len(words) > 0 {
+		m.joined, m.last, m.role = strings.Join(words, ""), words[len(words)-1], roleOf(words)
+		tones := tonesOf(words)
+		m.tone, m.subject = statement(words, tones), subject(tones)
+	}
+	slot.Store(m)
+	return m
+}
+
+// split cuts camelCase, snake_case, ACRONYMSBeforeWords and sentences into
+// lower-case words, and joins compounds.
+func split(text string) []string {
+	isUpper := func(i int) bool { return 'A' <= text[i] && text[i] <= 'Z' }
+	isLower := func(i int) bool { return i < len(text) && 'a' <= text[i] && text[i] <= 'z' }
+	var words []string
+	for i := 0; i < len(text); {
+		if !isUpper(i) && !isLower(i) {
+			i++
+			continue
+		}
+		start := i
+		for i++; i < len(text) && isUpper(start) && isUpper(i) && !isLower(i+1); {
+			i++
+		}
+		for isLower(i) {
+			i++
+		}
+		word := strings.ToLower(text[start:i])
+		if n := len(words); n > 0 && compounds[[2]string{words[n-1], word}] != "" {
+			words[n-1] = compounds[[2]string{words[n-1], word}]
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// tonesOf returns the tone of each word. A negation turns the next word that has one.
+func tonesOf(words []string) []tone {
+	tones := make([]tone, len(words))
+	negation := -1
+	for i, word := range words {
+		t, listed := lexicon[word]
+		switch {
+		case negations[word]:
+			negation = i
+			continue
+		case presence[word] && negation >= 0:
+			tones[i], negation = absent, -1
+			continue
+		case !listed && strings.HasPrefix(word, "un"):
+			t = opposite(lexicon[word[len("un"):]])
+		case !listed && strings.HasPrefix(word, "not"): // NOTREADY
+			t = opposite(lexicon[word[len("not"):]])
+		}
+		if t != neutral && negation >= 0 {
+			t, negation = opposite(t), -1
+		}
+		tones[i] = t
+	}
+	return tones
+}
+
+func opposite(t tone) tone {
+	switch t {
+	case milestone, good, done:
+		return lacking
+	case lacking, absent, fault, fatal:
+		return good
+	case warning:
+		return optional
+	default:
+		return neutral
+	}
+}
+
+func statement(words []string, tones []tone) tone {
+	greatest := slices.Max(tones)
+	first, last := words[0], tones[len(tones)-1]
+	switch {
+	case greatest >= warning:
+		return greatest
+	case len(words) == 1 && first == "new":
+		return queued
+	case first == "waiting" || first == "awaiting" || first == "wait":
+		return busy
+	case last == done && greatest == busy: // ScalingComplete
+		return done
+	case tones[0] == neutral && strings.HasSuffix(first, "ing") && !ongoing[first] && last != good && last != done:
+		return max(greatest, busy)
+	case greatest == neutral && strings.HasSuffix(words[len(words)-1], "ing") && !ongoing[words[len(words)-1]]:
+		return busy
+	default:
+		return greatest
+	}
+}
+
+func subject(tones []tone) tone {
+	last := tones[len(tones)-1]
+	switch greatest := slices.Max(tones); {
+	case last == good && greatest != lacking && tones[0] < fault: // ErrorPagesReady is rarer than FailedSync
+		return good
+	case greatest >= lacking:
+		return greatest
+	case last == neutral && greatest == busy && tones[0] != busy: // PodRestartingPolicy
+		return neutral
+	}
+	for _, t := range slices.Backward(tones) {
+		if t != neutral {
+			return t
+		}
+	}
+	return neutral
+}
+
+// complaint grades a message: fault if it opens with an error, absent if it
+// mentions trouble further on, and otherwise neutral. Messages are not remembered.
+func complaint(message string) tone {
+	words := split(message[:min(len(message), 2*maxName)])
+	found := neutral
+	for i, t := range tonesOf(words) {
+		if t >= fault && i < 2 {
+			return fault
+		} else if t >= absent {
+			found = absent
+		}
+	}
+	return found
+}
