@@ -37,6 +37,7 @@ func applyDeletion(meta *rule.Meta, f *rule.Finding, grace time.Duration) {
 	}
 	f.Phase, f.Reason, f.Message = health.Terminating, "Deleting", strings.Join(details, "; ")
 	f.Since, f.Later = meta.DeletionTimestamp, nil
+	f.Policy.Reviewer = nil // It could only talk over the deletion.
 	// Whatever kept the object from counting before, it counts once it is stuck.
 	f.Traits &^= health.Dormant | health.Finished | health.Evicted | health.Queued
 

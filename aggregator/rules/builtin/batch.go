@@ -55,11 +55,27 @@ func (j *job) suspended() rule.Finding {
 	since := cmp.Or(j.Status.Conditions.Get("Suspended").LastTransitionTime, j.Meta.CreationTimestamp)
 	queue := cmp.Or(j.Meta.Labels.Get("kueue.x-k8s.io/queue-name"), j.Meta.Annotations.Get("kueue.x-k8s.io/queue-name"))
 	if queue == "" {
-		return rule.Is(health.Suspended, "JobSuspended", "").From(since)
+		f := rule.Is(health.Suspended, "JobSuspended", "").From(since)
+		f.Policy.Reviewer = heldByQueue{}
+		return f
 	}
 	f := rule.Is(health.Pending, "Queued", "waiting for admission in queue "+queue).From(since)
 	f.Traits = health.Queued
 	return f
+}
+
+// heldByQueue finds a suspended Job Pending if its Workload is, for Kueue can be
+// set to manage Jobs that name no queue.
+type heldByQueue struct{}
+
+func (heldByQueue) Review(children []*health.Summary, _ health.Time) health.Review {
+	for _, child := range children {
+		if child.Traits.Has(health.LendsState) && child.Traits.Has(health.Queued) {
+			queued := health.Verdict{Phase: health.Pending, Reason: "Queued", Message: "waiting for admission", Rule: RuleName("Job")}
+			return health.Review{Own: health.Stage{Verdict: unique.Make(queued), Since: child.Since}}
+		}
+	}
+	return health.Review{}
 }
 
 func (j *job) started(graces *rule.Graces) rule.Finding {

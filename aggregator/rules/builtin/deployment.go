@@ -32,6 +32,7 @@ func (d *deployment) Judge(graces *rule.Graces) rule.Finding {
 	switch {
 	case int64(status.ObservedGeneration) < d.Meta.Generation:
 		f = rule.Unobserved(status.ObservedGeneration, &d.Meta)
+	case orOne(d.Spec.Replicas) == 0: // Whatever failed is no longer wanted.
 	case failure.True():
 		f = replicaFailure(failure, review.serving, graces)
 		if d.timedOut(progress) {

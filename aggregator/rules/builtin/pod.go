@@ -46,7 +46,9 @@ func (p *pod) Judge(graces *rule.Graces) rule.Finding {
 		f = p.live(graces)
 	default:
 		f = rule.Is(health.Unknown, cmp.Or(p.Status.Reason, "PhaseUnknown"), cmp.Or(p.Status.Message, "the phase is "+p.Status.Phase))
-		f = f.From(p.Status.Conditions.Get("Ready").LastTransitionTime).After(graces.Unready, health.Degraded)
+		if ready := p.Status.Conditions.Get("Ready"); !ready.True() {
+			f = f.From(ready.LastTransitionTime).After(graces.Unready, health.Degraded)
+		}
 	}
 	f.Traits |= health.Replica
 	f.Node = p.Spec.NodeName

@@ -96,7 +96,7 @@ func (r *replicaSet) Judge(graces *rule.Graces) rule.Finding {
 	wanted, rev := orOne(r.Spec.Replicas), revision(&r.Meta)
 	count := replicas{wanted: wanted, available: r.Status.AvailableReplicas, surplus: r.Status.Replicas - wanted}
 	f := count.judge()
-	if failure := r.Status.Conditions.Get("ReplicaFailure"); failure.True() {
+	if failure := r.Status.Conditions.Get("ReplicaFailure"); failure.True() && wanted > 0 {
 		// A later revision starts with nothing while an earlier one serves. Only
 		// the Deployment can tell, and it fails at once if none does.
 		f = replicaFailure(failure, count.available > 0 || rev > 1, graces)
