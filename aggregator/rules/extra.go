@@ -28,7 +28,7 @@ func (j *Judge) extra(f *rule.Finding) *health.Extra {
 
 func isStatic(p *health.Policy) bool {
 	return len(p.Children) == 0 && len(p.Selectors) == 0 && p.Current == (health.Label{}) && p.Reviewer == nil &&
-		!slices.ContainsFunc(p.History, func(h health.History) bool { return len(h.Except) > 0 })
+		!slices.ContainsFunc(p.History, func(h health.History) bool { return len(h.Except) > 0 || h.EndedBy != 0 })
 }
 
 func sameStatic(a, b *health.Policy) bool {

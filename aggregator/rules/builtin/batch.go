@@ -115,8 +115,12 @@ func (podAtWork) Review(children []*health.Summary, now health.Time) health.Revi
 type cronJob struct {
 	rule.Header
 	Spec struct {
-		Suspend bool `json:"suspend"`
+		Suspend       bool   `json:"suspend"`
+		SuccessesKept *int32 `json:"successfulJobsHistoryLimit"`
 	} `json:"spec"`
+	Status struct {
+		LastSuccess health.Time `json:"lastSuccessfulTime"`
+	} `json:"status"`
 }
 
 var (
@@ -127,6 +131,10 @@ var (
 func (c *cronJob) Judge(*rule.Graces) rule.Finding {
 	f := rule.Is(health.Running, "Scheduled", "").From(c.Meta.CreationTimestamp)
 	f.Policy.History = earlierRuns
+	if kept := c.Spec.SuccessesKept; kept != nil && *kept == 0 && c.Status.LastSuccess != 0 {
+		// The run that made up for a failure is deleted, and the failure is kept.
+		f.Policy.History = []health.History{earlierRuns[0], {GroupKind: jobs[0], Which: health.FinishedRuns, EndedBy: c.Status.LastSuccess}}
+	}
 	if c.Spec.Suspend {
 		f = rule.Is(health.Suspended, "CronJobSuspended", "")
 		f.Policy.History = finishedRuns

@@ -6,6 +6,8 @@ type Schema struct {
 	Status StatusSchema
 	// Columns are the CRD's printer columns, which name the fields that its authors read.
 	Columns []Column
+	// Fields maps the names of the status's fields to their JSON types. It is nil if the schema allows any.
+	Fields map[string]string
 }
 
 // StatusSchema is whether a kind's objects have a status.

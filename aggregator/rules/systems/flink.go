@@ -96,7 +96,7 @@ func (j *flinkSessionJob) Judge(graces *rule.Graces) rule.Finding {
 	f := j.judge(true, graces)
 	// The operator stops updating a job while its cluster is down, so RUNNING is only as good as the cluster.
 	if j.Spec.DeploymentName != "" && f.Phase != health.Suspended && !f.Traits.Has(health.Finished) {
-		f.Policy.Children = []health.Child{{GroupKind: flinkDeployments, Namespace: j.Meta.Namespace, Name: j.Spec.DeploymentName}}
+		f.Policy.Children = []health.Child{{GroupKind: flinkDeployments, Namespace: j.Meta.Namespace, Name: j.Spec.DeploymentName, Optional: true}}
 	}
 	return f
 }

@@ -172,7 +172,8 @@ func (q *queue) Judge(graces *rule.Graces) rule.Finding {
 		return active.As(health.Terminating)
 	case active.Reason == "ClusterQueueIsInactive" && q.Spec.ClusterQueue != "":
 		f := active.As(health.Degraded)
-		f.Policy.Children = []health.Child{{GroupKind: health.GroupKind{Group: kueueGroup, Kind: "ClusterQueue"}, Name: q.Spec.ClusterQueue}}
+		kind := health.GroupKind{Group: kueueGroup, Kind: "ClusterQueue"}
+		f.Policy.Children = []health.Child{{GroupKind: kind, Name: q.Spec.ClusterQueue, Optional: true}}
 		f.Policy.Reviewer = stoppedUpstream{}
 		return f
 	default:

@@ -52,7 +52,9 @@
   - FlinkSessionJob/on-up phase=Running top=true
   - FlinkSessionJob/on-down phase=Degraded cause=FlinkDeployment/down
   - FlinkSessionJob/paused phase=Suspended
+  - FlinkSessionJob/alone phase=Running
   objects:
+    FlinkSessionJob/alone: {spec: {deploymentName: elsewhere}, status: {jobStatus: {state: RUNNING}}}
     FlinkDeployment/up: {status: {lifecycleState: STABLE, jobManagerDeploymentStatus: READY, jobStatus: {state: FINISHED}}}
     FlinkDeployment/starting: {status: {lifecycleState: DEPLOYED, jobManagerDeploymentStatus: DEPLOYED_NOT_READY}}
     FlinkDeployment/down: {status: {lifecycleState: STABLE, jobManagerDeploymentStatus: ERROR}}

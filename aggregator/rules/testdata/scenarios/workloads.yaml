@@ -155,6 +155,14 @@
     CronJob/paused: {spec: {suspend: true}}
     Job/paused-1: {owner: CronJob/paused, status: *jobFailed}
 
+- about: a CronJob that keeps no successful run still remembers when it had one
+  want: [CronJob/recovered phase=Running, CronJob/broke phase=Degraded]
+  objects:
+    CronJob/recovered: {spec: {successfulJobsHistoryLimit: 0}, status: {lastSuccessfulTime: 1h ago}}
+    Job/recovered-1: {owner: CronJob/recovered, status: *jobFailed}
+    CronJob/broke: {spec: {successfulJobsHistoryLimit: 0}, status: {lastSuccessfulTime: 3h ago}}
+    Job/broke-1: {owner: CronJob/broke, status: *jobFailed}
+
 - about: under any owner, a run is history once a later namesake has succeeded
   want: [App/a phase=Running, App/b phase=Degraded cause=Job/seed-1, App/c phase=Degraded, App/d phase=Failed]
   objects:
