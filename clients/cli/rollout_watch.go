@@ -64,7 +64,7 @@ func (w *rolloutWatch) run(conn *connection, args []string) error {
 	ctx, cancel := withTimeout(w.cmd.Context(), w.timeout)
 	defer cancel()
 	filter := request.GetSpec().GetFilter()
-	s, err := conn.open(ctx, filter.GetNamespaces())
+	s, err := conn.openFor(ctx, filter.GetNamespaces(), filter.GetKinds())
 	if err == nil {
 		defer s.close()
 		// A context that the user named is a cluster in which they expect targets.
