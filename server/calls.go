@@ -81,7 +81,7 @@ func (s *Server) serve(c *call, stream grpc.ServerStream) (err error) {
 	var caller *access.Caller
 	slots := s.probes
 	if !c.open() {
-		if caller, err = s.login(ctx, metadata.ValueFromIncomingContext(ctx, "authorization")); err != nil {
+		if caller, err = s.login(metadata.ValueFromIncomingContext(ctx, "authorization")); err != nil {
 			return err
 		}
 		if slots = s.requests; c.streams {
@@ -117,11 +117,11 @@ type streamWithContext struct {
 func (s streamWithContext) Context() context.Context { return s.ctx }
 
 // login returns nil where none is needed.
-func (s *Server) login(ctx context.Context, authorization []string) (*access.Caller, error) {
+func (s *Server) login(authorization []string) (*access.Caller, error) {
 	if s.guard == nil {
 		return nil, nil
 	}
-	return s.guard.Authenticate(ctx, authorization)
+	return s.guard.Authenticate(authorization)
 }
 
 // checkHost stands in for a login on loopback: a web page can point its own name

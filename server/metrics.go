@@ -72,9 +72,9 @@ var gzipWriters = sync.Pool{New: func() any {
 }}
 
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
-	caller, err := s.login(r.Context(), r.Header["Authorization"])
+	caller, err := s.login(r.Header["Authorization"])
 	if err == nil {
-		err = caller.MayGet(r.Context(), "/metrics")
+		err = caller.MayGet("/metrics")
 	}
 	if err != nil {
 		writeError(w, err)

@@ -115,7 +115,7 @@ func (s *Server) newGuard() (*access.Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	return access.NewGuard(access.Options{
+	return access.NewGuard(s.closing, access.Options{
 		Clusters:    s.opts.Clusters,
 		Home:        home,
 		SharedNames: s.opts.AuthSharedNames,

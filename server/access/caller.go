@@ -59,11 +59,11 @@ func (c *Caller) KnownIn(cluster string) bool {
 }
 
 // MayGet returns an error unless the caller may get a non-resource URL in the home cluster.
-func (c *Caller) MayGet(ctx context.Context, path string) error {
+func (c *Caller) MayGet(path string) error {
 	if c == nil {
 		return nil
 	}
-	allowed, err := c.guard.reviewAccess(ctx, c.user, right{cluster: c.guard.opts.Home, path: path})
+	allowed, err := c.guard.reviewAccess(c.user, right{cluster: c.guard.opts.Home, path: path})
 	if err == nil && !allowed {
 		return status.Errorf(codes.PermissionDenied, "user %q may not get the non-resource URL %s", c.Name(), path)
 	}
@@ -117,7 +117,7 @@ func (c *Caller) Recheck(ctx context.Context) (changed bool, err error) {
 	if c == nil {
 		return false, nil
 	}
-	who, err := c.guard.reviewToken(ctx, c.token)
+	who, err := c.guard.reviewToken(c.token)
 	if err != nil {
 		return false, err
 	}
@@ -177,7 +177,7 @@ func (c *Caller) mayList(ctx context.Context, r right) (bool, error) {
 		if err := ctx.Err(); err != nil {
 			return false, status.FromContextError(err).Err()
 		}
-		if allowed, err := g.reviewAccess(ctx, c.user, question); allowed || err != nil {
+		if allowed, err := g.reviewAccess(c.user, question); allowed || err != nil {
 			return allowed, err
 		}
 	}

@@ -30,7 +30,7 @@ import (
 const (
 	// DefaultTTL is how long the answer to a review stands, as in Kubernetes' own servers.
 	DefaultTTL    = 10 * time.Second
-	reviewTimeout = 5 * time.Second
+	reviewTimeout = 10 * time.Second
 
 	maxTokenBytes = 32 << 10
 	// Strangers can make the guard ask about new tokens, so that is rationed.
@@ -59,8 +59,11 @@ type Options struct {
 
 // Guard reviews tokens and rights. It is safe for concurrent use.
 type Guard struct {
-	opts    Options
-	clients map[string]*rest.RESTClient
+	// lifetime is the context of every review. Several callers may wait for one, so
+	// the first one's leaving must not end it.
+	lifetime context.Context
+	opts     Options
+	clients  map[string]*rest.RESTClient
 
 	answers   *cache.Expiring // by review key
 	familiar  *cache.Expiring // by review key, of tokens
@@ -71,14 +74,15 @@ type Guard struct {
 	complain rate.Sometimes
 }
 
-// NewGuard contacts no cluster.
-func NewGuard(opts Options) (*Guard, error) {
+// NewGuard contacts no cluster. Once lifetime ends, every review fails.
+func NewGuard(lifetime context.Context, opts Options) (*Guard, error) {
 	scheme := runtime.NewScheme()
 	types := runtime.NewSchemeBuilder(authenticationv1.AddToScheme, authorizationv1.AddToScheme)
 	if err := types.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
 	g := &Guard{
+		lifetime:  lifetime,
 		opts:      opts,
 		clients:   map[string]*rest.RESTClient{},
 		answers:   cache.NewExpiring(),
@@ -109,12 +113,12 @@ func NewGuard(opts Options) (*Guard, error) {
 }
 
 // Authenticate returns the caller who sent the values of an Authorization header.
-func (g *Guard) Authenticate(ctx context.Context, authorization []string) (*Caller, error) {
+func (g *Guard) Authenticate(authorization []string) (*Caller, error) {
 	token, ok := bearerToken(authorization)
 	if !ok {
 		return nil, status.Error(codes.Unauthenticated, "send a Kubernetes token, as \"Authorization: Bearer TOKEN\"")
 	}
-	user, err := g.reviewToken(ctx, token)
+	user, err := g.reviewToken(token)
 	if err != nil {
 		return nil, err
 	}
@@ -138,14 +142,14 @@ type user struct {
 	key string
 }
 
-func (g *Guard) reviewToken(ctx context.Context, token string) (*user, error) {
+func (g *Guard) reviewToken(token string) (*user, error) {
 	key := "token " + digest([]byte(token))
 	who, err := remember(g, key, func() (*user, error) {
 		if _, known := g.familiar.Get(key); !known && !g.newTokens.Allow() {
 			return nil, status.Error(codes.ResourceExhausted, "too many new tokens: try again")
 		}
 		review := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token, Audiences: g.opts.Audiences}}
-		if err := g.post(ctx, "token", g.opts.Home, "/apis/authentication.k8s.io/v1/tokenreviews", review); err != nil {
+		if err := g.post("token", g.opts.Home, "/apis/authentication.k8s.io/v1/tokenreviews", review); err != nil {
 			return nil, err
 		}
 		// An authenticator that knows nothing of audiences accepts the token all the same.
@@ -169,7 +173,7 @@ func (g *Guard) reviewToken(ctx context.Context, token string) (*user, error) {
 // right is leave to list a resource or, with a path, to get a non-resource URL.
 type right struct{ cluster, group, resource, namespace, path string }
 
-func (g *Guard) reviewAccess(ctx context.Context, who *user, r right) (bool, error) {
+func (g *Guard) reviewAccess(who *user, r right) (bool, error) {
 	key := strings.Join([]string{who.key, r.cluster, r.group, r.resource, r.namespace, r.path}, "\x00")
 	return remember(g, key, func() (bool, error) {
 		review := &authorizationv1.SubjectAccessReview{Spec: g.subject(who, r.cluster)}
@@ -178,7 +182,7 @@ func (g *Guard) reviewAccess(ctx context.Context, who *user, r right) (bool, err
 		} else {
 			review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{Verb: "list", Group: r.group, Resource: r.resource, Namespace: r.namespace}
 		}
-		if err := g.post(ctx, "access", r.cluster, "/apis/authorization.k8s.io/v1/subjectaccessreviews", review); err != nil {
+		if err := g.post("access", r.cluster, "/apis/authorization.k8s.io/v1/subjectaccessreviews", review); err != nil {
 			return false, err
 		}
 		return g.count("access", review.Status.Allowed), nil
@@ -218,9 +222,8 @@ func remember[T any](g *Guard, key string, ask func() (T, error)) (T, error) {
 }
 
 // post fills in the status of a review.
-func (g *Guard) post(ctx context.Context, kind, cluster, path string, review runtime.Object) error {
-	// Other callers may be waiting for this review, so the first one's leaving must not end it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reviewTimeout)
+func (g *Guard) post(kind, cluster, path string, review runtime.Object) error {
+	ctx, cancel := context.WithTimeout(g.lifetime, reviewTimeout)
 	defer cancel()
 	if err := g.clients[cluster].Post().AbsPath(path).Body(review).Do(ctx).Into(review); err != nil {
 		g.reviews.WithLabelValues(kind, "error").Inc()
