@@ -135,19 +135,29 @@ func parseGroups(value any) ([]GroupRef, error) {
 		}
 		refs[i].Name = strings.TrimSpace(name)
 		if word := text(fields["groupIndex"]); word != "" {
-			index, err := strconv.ParseUint(word, 10, 31)
-			if err != nil {
-				return nil, fmt.Errorf("entry %d: groupIndex %.60q is not a whole number from 0 up", i+1, word)
+			var err error
+			if refs[i].Index, err = ParseCount(word); err != nil {
+				return nil, fmt.Errorf("entry %d: groupIndex: %w", i+1, err)
 			}
-			refs[i].Index = int(index)
 		}
 	}
 	return refs, nil
 }
 
+// ParseCount reads a whole number from 0 up, which some writers of JSON spell 2.0.
+func ParseCount(word string) (int, error) {
+	digits, fraction, _ := strings.Cut(strings.TrimSpace(word), ".")
+	n, err := strconv.ParseUint(digits, 10, 31)
+	// 1.000 may as well mean a thousand.
+	if err != nil || fraction != "" && fraction != "0" {
+		return 0, fmt.Errorf("%.60q is not a whole number from 0 up", word)
+	}
+	return int(n), nil
+}
+
 func parseSize(word string) (Size, error) {
 	digits, percent := strings.CutSuffix(word, "%")
-	n, err := strconv.ParseUint(strings.TrimSpace(digits), 10, 31)
+	n, err := ParseCount(digits)
 	if err != nil {
 		return Size{}, fmt.Errorf("%.60q is not a count such as 2 or a whole percentage such as 25%%", word)
 	}

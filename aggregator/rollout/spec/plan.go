@@ -3,7 +3,6 @@ package spec
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -87,11 +86,9 @@ func (entry planTarget) parse() (t rollout.Target, err error) {
 		return t, errors.New("name: it is missing")
 	}
 	if word := strings.TrimSpace(entry.GroupIndex); word != "" {
-		index, err := strconv.ParseUint(word, 10, 31)
-		if err != nil {
-			return t, fmt.Errorf("groupIndex: %.60q is not a whole number from 0 up", word)
+		if t.GroupIndex, err = rollout.ParseCount(word); err != nil {
+			return t, fmt.Errorf("groupIndex: %w", err)
 		}
-		t.GroupIndex = int(index)
 	}
 	if t.Status, err = rollout.ParseStatus(strings.TrimSpace(entry.Status)); err != nil {
 		return t, fmt.Errorf("status: %w", err)

@@ -47,6 +47,18 @@ func TestAPlanIsReadAsTyped(t *testing.T) {
 	}
 }
 
+func TestAPlanAsProgramsWriteJSON(t *testing.T) {
+	got, err := ParsePlan([]byte("{\n\t" + `"strategy": {"all": {"maxFailures": 2.0}},
+		"targets": [{"name": "a\/\ud83d\ude80\"", "groupIndex": 1.0, "status": "Skip"}]}`))
+	want := &Plan{
+		Strategy: rollout.Strategy{MaxFailures: rollout.Size{N: 2}},
+		Targets:  []rollout.Target{{Name: "a/\U0001F680\"", GroupIndex: 1, Status: rollout.Skip}},
+	}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
 func TestBadPlans(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing":                             "the file is empty",

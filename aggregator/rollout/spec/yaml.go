@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -22,6 +25,9 @@ const maxKeys = 64
 
 // document returns the root of the one document in data that is not empty.
 func document(data []byte) (*yaml.Node, error) {
+	if jsontext.Value(data).IsValid() {
+		data = jsonString.ReplaceAllFunc(data, asYAMLString)
+	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
@@ -39,6 +45,15 @@ func document(data []byte) (*yaml.Node, error) {
 			root = doc.Content[0]
 		}
 	}
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAMLString respells the escapes of JSON that the YAML library lacks, such as
+// surrogate pairs. Lines stay where they are, for the sake of messages.
+func asYAMLString(quoted []byte) []byte {
+	text, _ := jsontext.AppendUnquote(nil, quoted) // The whole document is valid.
+	return strconv.AppendQuote(nil, string(text))
 }
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
