@@ -98,3 +98,5 @@ require (
 )
 
 replace github.com/kubevitals/kubevitals => ..
+
+tool github.com/kubevitals/kubevitals/test/find-tool

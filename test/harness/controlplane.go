@@ -168,7 +168,7 @@ func (cp *ControlPlane) startControllers() (err error) {
 		cp.controllers, err = startTool("kube-controller-manager", []string{
 			"--kubeconfig=" + cp.path("controllers.kubeconfig"), "--leader-elect=false", "--secure-port=0",
 			"--controllers=*,-node-lifecycle-controller", "--kube-api-qps=200", "--kube-api-burst=400",
-			"--flex-volume-plugin-dir=" + cp.path("flex"),
+			"--service-account-private-key-file=" + cp.path("sa.key"), "--flex-volume-plugin-dir=" + cp.path("flex"),
 		})
 	}
 	return err

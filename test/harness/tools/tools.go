@@ -1,5 +1,6 @@
 // Package tools finds the programs that the tests run, and fetches those that
-// are missing into a cache outside the checkout.
+// are missing: into a cache outside the checkout or, as root in a Debian
+// container, with apt-get.
 package tools
 
 import (
@@ -17,6 +18,7 @@ import (
 // fetching are tried in the order of the fields.
 type source struct {
 	dir     string // its directory in the cache
+	debian  string // a Debian package, used in a container only
 	conda   string // a conda-forge package, used where micromamba is present
 	module  string // an argument to `go install`
 	release func(program string) release
@@ -37,8 +39,8 @@ var (
 			return release{url: url, sums: url + ".sha256"}
 		},
 	}
-	prometheus   = prometheusProject("prometheus", prometheusVersion)
-	alertmanager = prometheusProject("alertmanager", alertmanagerVersion)
+	prometheus   = prometheusProject("prometheus", prometheusVersion, "prometheus")
+	alertmanager = prometheusProject("alertmanager", alertmanagerVersion, "prometheus-alertmanager")
 
 	sources = map[string]source{
 		"kube-apiserver":          kubernetes,
@@ -47,6 +49,7 @@ var (
 		"promtool":                prometheus,
 		"alertmanager":            alertmanager,
 		"amtool":                  alertmanager,
+		"chromium":                {dir: "chromium", debian: "chromium"},
 		"helm":                    {dir: "helm-4.2.0", conda: "kubernetes-helm=4.2.0", module: "helm.sh/helm/v4/cmd/helm@v4.2.0"},
 		"grpcurl":                 {dir: "grpcurl-1.9.3", conda: "grpcurl=1.9.3", module: "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3"},
 		"buf":                     {dir: "buf-1.66.0", conda: "buf=1.66.0", module: "github.com/bufbuild/buf/cmd/buf@v1.66.0"},
@@ -60,11 +63,12 @@ var (
 	}
 )
 
-func prometheusProject(name, version string) source {
+func prometheusProject(name, version, debian string) source {
 	base := fmt.Sprintf("https://github.com/prometheus/%s/releases/download/v%s/", name, version)
 	archive := fmt.Sprintf("%s-%s.%s-%s", name, version, runtime.GOOS, runtime.GOARCH)
 	return source{
-		dir: name + "-" + version,
+		dir:    name + "-" + version,
+		debian: debian,
 		release: func(program string) release {
 			return release{url: base + archive + ".tar.gz", sums: base + "sha256sums.txt", member: archive + "/" + program}
 		},
@@ -80,6 +84,17 @@ func Find(program string) (string, error) {
 	if program == "etcd" {
 		return Build("etcd", "test/etcd", "go.etcd.io/etcd/server/v3")
 	}
+	if path, err := installed(program); err == nil {
+		return path, nil
+	}
+	path, err := sources[program].get(program)
+	if err != nil {
+		return "", fmt.Errorf("the tests need %s: install it, or put it in the directory that KUBEBUILDER_ASSETS names (%w)", program, err)
+	}
+	return path, nil
+}
+
+func installed(program string) (string, error) {
 	var candidates []string
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 		candidates = append(candidates, filepath.Join(assets, program))
@@ -93,15 +108,15 @@ func Find(program string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	src, ok := sources[program]
-	if !ok {
-		return "", fmt.Errorf("%s is not on PATH: install it with your system's package manager", program)
-	}
-	path, err := src.get(program)
-	if err != nil {
-		return "", fmt.Errorf("cannot fetch %s, so put it in the directory that KUBEBUILDER_ASSETS names: %w", program, err)
-	}
-	return path, nil
+	return "", exec.ErrNotFound
+}
+
+// inDebianContainer reports whether packages may be installed unasked. On a
+// machine with systemd, they would start servers that outlive the tests.
+func inDebianContainer() bool {
+	_, noApt := exec.LookPath("apt-get")
+	_, noSystemd := os.Stat("/run/systemd/system")
+	return os.Geteuid() == 0 && noApt == nil && noSystemd != nil
 }
 
 func (s source) get(program string) (string, error) {
@@ -118,7 +133,14 @@ func (s source) get(program string) (string, error) {
 			return cached, nil
 		}
 	}
-	fmt.Fprintf(os.Stderr, "fetching %s into %s\n", program, dir)
+	if s.debian != "" && inDebianContainer() {
+		cmd := exec.Command("sh", "-c", "apt-get update -qq && apt-get install -qq --no-install-recommends "+s.debian)
+		cmd.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
+		if err := run(cmd); err != nil {
+			return "", err
+		}
+		return installed(program)
+	}
 	if _, err := exec.LookPath("micromamba"); err == nil && s.conda != "" {
 		return fromConda, run(exec.Command("micromamba", "create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", s.conda))
 	}
@@ -126,6 +148,9 @@ func (s source) get(program string) (string, error) {
 		cmd := exec.Command("go", "install", s.module)
 		cmd.Env = append(os.Environ(), "GOBIN="+dir)
 		return path, run(cmd)
+	}
+	if s.release == nil {
+		return "", errors.New("it has no download that can be verified")
 	}
 	return path, s.release(program).fetch(path)
 }
