@@ -34,6 +34,7 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		demoCommand(),
 		evalCommand(),
+		rbacCommand(),
 		versionCommand(),
 	)
 	return root
