@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"net/http"
 	"time"
+
+	"github.com/kubevitals/kubevitals/server/page"
 )
 
 // contentSecurityPolicy lets the page load its own files and call its own origin, and nothing else.
@@ -19,6 +21,7 @@ func (s *Server) newHTTPServer() *http.Server {
 	mux.HandleFunc("GET /metrics", s.serveMetrics)
 	mux.HandleFunc("GET /api/{call}", s.serveCall)
 	mux.Handle("POST /api/{call}", http.NewCrossOriginProtection().Handler(http.HandlerFunc(s.serveCall)))
+	mux.Handle("GET /", page.Handler())
 
 	return &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
