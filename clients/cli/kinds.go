@@ -45,6 +45,15 @@ func (k *kind) source(cluster, namespace string) *pb.KindCoverage {
 // Of those that share a name, built-in ones come first.
 type catalog map[string][]*kind
 
+// shortNames are for eval, whose files come with no discovery to tell them.
+var shortNames = map[string]string{
+	"Pod": "po", "Service": "svc", "Node": "no", "Namespace": "ns", "ConfigMap": "cm", "ServiceAccount": "sa",
+	"PersistentVolume": "pv", "PersistentVolumeClaim": "pvc", "ReplicationController": "rc", "ResourceQuota": "quota",
+	"Deployment.apps": "deploy", "ReplicaSet.apps": "rs", "StatefulSet.apps": "sts", "DaemonSet.apps": "ds", "CronJob.batch": "cj",
+	"HorizontalPodAutoscaler.autoscaling": "hpa", "PodDisruptionBudget.policy": "pdb", "Ingress.networking.k8s.io": "ing",
+	"CustomResourceDefinition.apiextensions.k8s.io": "crd",
+}
+
 func groupKind(apiVersion, name string) schema.GroupKind {
 	return schema.FromAPIVersionAndKind(apiVersion, name).GroupKind()
 }
@@ -61,7 +70,7 @@ func newCatalog(sources []*pb.KindCoverage) catalog {
 		if k == nil {
 			name := strings.ToLower(gvk.Kind)
 			k = &kind{GroupKind: gvk.GroupKind(), version: gvk.Version, namespaced: s.GetNamespaced()}
-			k.names = slices.DeleteFunc(append([]string{name, s.GetResource()}, s.GetShortNames()...), func(n string) bool { return n == "" })
+			k.names = slices.DeleteFunc(append([]string{name, s.GetResource(), shortNames[k.GroupKind.String()]}, s.GetShortNames()...), func(n string) bool { return n == "" })
 			c[name] = append(c[name], k)
 			slices.SortFunc(c[name], byPrecedence)
 		}

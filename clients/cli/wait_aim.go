@@ -130,7 +130,7 @@ func (w *waiter) confirm(ctx context.Context, t *target) error {
 	case codes.OK, codes.NotFound:
 		t.uid, t.generation = current.GetUid(), current.GetGeneration()
 	case codes.Unimplemented:
-		// This is an engine in process, which listed the cluster after the write.
+		// With no API server behind it, the service has nothing to lag behind.
 		t.uid, t.generation = ref.GetUid(), 0
 	default:
 		return err
