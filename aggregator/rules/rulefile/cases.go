@@ -171,11 +171,14 @@ func (r ruleReader) ruleCase(n *yaml.Node) *ruleCase {
 	return c
 }
 
+// conditionStatuses includes the Prometheus Operator's own.
+var conditionStatuses = []string{"True", "False", "Unknown", "Degraded"}
+
 // conditionShorthand leaves the status empty if any will do.
 func (r ruleReader) conditionShorthand(n *yaml.Node) conditionMatch {
 	kind, status, hasStatus := strings.Cut(r.text(n), "=")
 	m := conditionMatch{strings.TrimSpace(kind), conditionStatus(strings.TrimSpace(status))}
-	if m.kind == "" || strings.ContainsAny(m.kind, "!, ") || hasStatus && (m.status == "" || strings.ContainsAny(m.status, "=, '\"")) {
+	if m.kind == "" || strings.ContainsAny(m.kind, "!, ") || hasStatus && !slices.Contains(conditionStatuses, m.status) {
 		r.fail(n, "write a condition as Ready, Ready=True, Ready=False or Ready=Unknown")
 	}
 	return m

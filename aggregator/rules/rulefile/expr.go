@@ -83,19 +83,21 @@ func (e *expr) compile() (line int, err error) {
 	t := tools()
 	source := common.NewTextSource(e.source)
 	tree, faults := t.parser.Parse(source)
-	if len(faults.GetErrors()) == 0 && e.yields != yieldsFluxBool {
-		t.mu.Lock()
-		tree, faults = checker.Check(tree, source, t.checker)
-		t.mu.Unlock()
+	if len(faults.GetErrors()) == 0 {
+		if err := e.walk(tree.Expr(), nil); err != nil {
+			return e.line, err
+		}
+		if e.yields != yieldsFluxBool {
+			t.mu.Lock()
+			tree, faults = checker.Check(tree, source, t.checker)
+			t.mu.Unlock()
+		}
 	}
 	if all := faults.GetErrors(); len(all) > 0 {
 		message := strings.TrimSuffix(all[0].Message, " (in container '')")
 		return e.line + max(all[0].Location.Line()-1, 0), fmt.Errorf("%s, in %.80q", message, e.source)
 	}
 	if err := e.checkType(tree); err != nil {
-		return e.line, err
-	}
-	if err := e.walk(tree.Expr(), nil); err != nil {
 		return e.line, err
 	}
 	e.readsStatus = slices.ContainsFunc(e.paths, func(p rule.Path) bool { return len(p) == 0 || p[0] == "status" })
@@ -163,6 +165,10 @@ func (e *expr) walk(node ast.Expr, bound []string) error {
 		inner = node.AsList().Elements()
 	case ast.MapKind:
 		for _, entry := range node.AsMap().Entries() {
+			// A computed key lets a type double at each step, and the checker's time with it.
+			if e.yields != yieldsFluxBool && entry.AsMapEntry().Key().Kind() != ast.LiteralKind {
+				return fmt.Errorf("the keys of a map must be literals, in %.80q", e.source)
+			}
 			inner = append(inner, entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
 		}
 	case ast.StructKind:

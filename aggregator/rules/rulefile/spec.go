@@ -60,7 +60,7 @@ func (s *spec) fault(line int, format string, args ...any) error {
 
 // parse reads every document of a file. Rules without a name of their own are called name.
 func parse(file, name string, data []byte) ([]*spec, error) {
-	r := &reader{file: file, digest: sha256.New()}
+	r := &reader{file: file, digest: sha256.New(), bangs: findBangs(string(data))}
 	var specs []*spec
 	readRules := func(n *yaml.Node) {
 		r.each(n, func(n *yaml.Node) { specs = append(specs, r.rule(n, name)) })
@@ -71,7 +71,7 @@ func parse(file, name string, data []byte) ([]*spec, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, syntaxError(file, err)
+			return nil, r.syntaxError(err)
 		}
 		switch root := document.Content[0]; {
 		case root.ShortTag() == "!!null":

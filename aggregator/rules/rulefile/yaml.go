@@ -6,8 +6,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -16,6 +18,10 @@ import (
 type reader struct {
 	file string
 	err  error
+	// bangs holds the line and column of each ! that starts a word. YAML takes one
+	// that starts a value for a tag, and drops a lone one without a trace, which
+	// would turn a negation into its opposite.
+	bangs map[[2]int]bool
 	// digest takes in every value of the present rule, so comments and layout do not change it.
 	digest hash.Hash
 	nodes  int
@@ -37,12 +43,35 @@ func (r *reader) fail(n *yaml.Node, format string, args ...any) {
 var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // syntaxError puts the YAML library's error in the form of all others. It omits line 1.
-func syntaxError(file string, err error) error {
-	line := "1"
+func (r *reader) syntaxError(err error) error {
+	line := 1
 	if match := yamlLine.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
-		line = match[1]
+		line, _ = strconv.Atoi(match[1])
 	}
-	return fmt.Errorf("%s:%s: %s", file, line, yamlLine.ReplaceAllString(err.Error(), ""))
+	reason := yamlLine.ReplaceAllString(err.Error(), "")
+	for at := range r.bangs {
+		if at[0] == line {
+			return fmt.Errorf("%s:%d: %s; %s", r.file, line, reason, bangAdvice)
+		}
+	}
+	return fmt.Errorf("%s:%d: %s", r.file, line, reason)
+}
+
+const bangAdvice = "YAML reads a leading ! as a tag, so put such a value in quotes"
+
+func findBangs(text string) map[[2]int]bool {
+	bangs := map[[2]int]bool{}
+	line, column, previous := 1, 0, ' '
+	for i, c := range text {
+		switch column++; {
+		case c == '\n' || c == '\r' && !strings.HasPrefix(text[i:], "\r\n"):
+			line, column = line+1, 0
+		case c == '!' && unicode.IsSpace(previous) && !strings.HasPrefix(text[i:], "!=") && !strings.HasPrefix(text[i:], "!!str "):
+			bangs[[2]int{line, column}] = true
+		}
+		previous = c
+	}
+	return bangs
 }
 
 func resolve(n *yaml.Node) *yaml.Node {
@@ -62,15 +91,15 @@ func (r *reader) enter(at *yaml.Node, kind yaml.Kind, wanted string) *yaml.Node 
 		r.fail(at, "with its aliases expanded, the file is over the limit of %d values or %d bytes", maxFileNodes, maxFileBytes)
 	case r.depth > maxYAMLDepth:
 		r.fail(at, "nested more than %d deep", maxYAMLDepth)
-	case !strings.HasPrefix(n.ShortTag(), "!!") || n.Style&yaml.TaggedStyle != 0 && n.Kind != yaml.ScalarNode:
-		r.fail(at, "YAML reads %q as a tag: put a value that starts with ! in quotes", n.Tag)
+	case !strings.HasPrefix(n.ShortTag(), "!!") || r.bangs[[2]int{n.Line, n.Column}]:
+		r.fail(n, bangAdvice)
 	case n.Kind != kind || n.ShortTag() == "!!null":
 		r.fail(at, "expected %s", wanted)
 	}
 	if r.err != nil {
 		return nil
 	}
-	r.digest.Write(fmt.Appendf(nil, "%d %d %q", r.depth, n.Kind, n.Value))
+	r.digest.Write(fmt.Appendf(nil, "%d %d %q", len(n.Content), n.Kind, n.Value))
 	return n
 }
 

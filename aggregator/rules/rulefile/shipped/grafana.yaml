@@ -22,5 +22,5 @@
     # Earlier releases have no conditions.
     - {when: flag(status.NoMatchingInstances), phase: Degraded, reason: NoMatchingInstance}
     - {when: "text(status.lastMessage) != ''", phase: Degraded, reason: ApplyFailed, messageFrom: status.lastMessage}
-    - {when: "text(status.hash) != ''", phase: Running, reason: ApplySuccessful}
+    - {when: "text(status.hash) != '' || text(status.uid) != ''", phase: Running, reason: ApplySuccessful}
   otherwise: Progressing

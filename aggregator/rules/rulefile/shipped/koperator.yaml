@@ -9,7 +9,7 @@
     # Outside an upgrade, nothing is putting these right.
     - {when: "items(status.brokersState).exists(b, text(b.configurationState) == 'ConfigOutOfSync')", phase: Degraded, reason: ConfigOutOfSync}
     - when: >-
-        text(status.cruiseControlTopicStatus) == 'CruiseControlTopicNotReady' ||
+        !(text(status.cruiseControlTopicStatus) in ['', 'CruiseControlTopicReady']) ||
         items(status.brokersState).exists(b, text(b.gracefulActionState.cruiseControlState).matches('(Required|Scheduled|Running)$'))
       phase: Progressing
       reason: WaitingForCruiseControl

@@ -53,7 +53,8 @@
   kind: AdvancedCronJob
   cases:
     - {when: flag(spec.paused), phase: Suspended, reason: Paused}
-    - {phase: Running, reason: Scheduled}
+    - {when: present(status.type), phase: Running, reason: Scheduled}
+  otherwise: Progressing
   history:
     - {which: beforeLastFinished}
     - {when: flag(spec.paused), which: finished}
