@@ -35,6 +35,7 @@ func rootCommand() *cobra.Command {
 		demoCommand(),
 		evalCommand(),
 		rbacCommand(),
+		rulesCommand(),
 		versionCommand(),
 	)
 	return root
