@@ -35,7 +35,7 @@ func run(t *testing.T, comments string) (Report, error) {
 }
 
 func TestWantsThatHold(t *testing.T) {
-	report, err := run(t, "\ufeff# want: Issuer/a/ca phase=pending|Progressing healthy=Unknown\r\n"+`
+	report, err := run(t, "\ufeff# want: Issuer/a/ca phase=pending|Progressing healthy=Unknown\r# note\r\n"+`
   #now: 2026-06-01T13:00:00Z
 # want: issuers.cert-manager.io/a/ca own=Unknown state= resourcesHealthy=True
 # want: Issuer/b/ca reason=ErrGetKeyPair message="not found" cause=Issuer/b/ca rule=shipped/cert-manager`)

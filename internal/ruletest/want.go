@@ -21,6 +21,7 @@ type want struct {
 type field struct{ name, value string }
 
 var (
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n") // as YAML reads them
 	directive  = regexp.MustCompile(`(?i)^\s*#\s*(want|now)\s*:(.*)`)
 	objectName = regexp.MustCompile(`^[^/\s=]+/([^/\s=]*/)?[^/\s=]+`)
 	fieldValue = regexp.MustCompile(`^\s+(\w+)=(?:"([^"]*)"|([^\s"]*))`)
@@ -30,7 +31,7 @@ var (
 func parseWants(text string, now time.Time) ([]want, error) {
 	var wants []want
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(lineEnds.Replace(text)) {
 		number++
 		match := directive.FindStringSubmatch(line)
 		if match == nil {

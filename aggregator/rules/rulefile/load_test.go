@@ -79,6 +79,14 @@ func TestAFileOverTheLimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestOnlyADeliberatelyEmptyFileLoads(t *testing.T) {
+	for text, loads := range map[string]bool{"": false, "\r\n": false, "rules: []": true, "# none yet": true} {
+		if _, err := Load([]string{write(t, filepath.Join(t.TempDir(), "rules.yaml"), text)}); (err == nil) != loads {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
 func TestLayoutsGiveTheSameRule(t *testing.T) {
 	const one = "{apiVersion: example.com/v1, kind: Widget, singleConditionType: Ready}"
 	block := widgetHead + "singleConditionType: Ready\n"

@@ -3,6 +3,7 @@
 package rulefile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -63,6 +64,10 @@ func Load(paths []string) (*Set, error) {
 }
 
 func parseChecked(name string, data []byte) ([]*spec, error) {
+	// An export that failed must not pass for the wish to have no rules.
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, fmt.Errorf("%s:1: the file is empty; to have no rules, write rules: []", name)
+	}
 	specs, err := parse(name, filepath.Base(name), data)
 	if err != nil {
 		return nil, err
