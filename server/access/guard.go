@@ -37,6 +37,8 @@ const (
 	newTokenRate, newTokenBurst = 200, 2000
 	// A token that was good this recently is exempt, so a flood locks out nobody who is at work.
 	familiarFor = 10 * time.Minute
+	// A user's reviews are paced, so that none can use up the service's share of the API server.
+	userReviewRate, userReviewBurst = 500, 5000
 )
 
 // Options configure a Guard.
@@ -67,6 +69,7 @@ type Guard struct {
 
 	answers   *cache.Expiring // by review key
 	familiar  *cache.Expiring // by review key, of tokens
+	paces     *cache.Expiring // of *rate.Limiter, by user name
 	flights   singleflight.Group
 	newTokens *rate.Limiter
 
@@ -87,6 +90,7 @@ func NewGuard(lifetime context.Context, opts Options) (*Guard, error) {
 		clients:   map[string]*rest.RESTClient{},
 		answers:   cache.NewExpiring(),
 		familiar:  cache.NewExpiring(),
+		paces:     cache.NewExpiring(),
 		newTokens: rate.NewLimiter(newTokenRate, newTokenBurst),
 		complain:  rate.Sometimes{Interval: 10 * time.Second},
 		reviews: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -176,6 +180,9 @@ type right struct{ cluster, group, resource, namespace, path string }
 func (g *Guard) reviewAccess(who *user, r right) (bool, error) {
 	key := strings.Join([]string{who.key, r.cluster, r.group, r.resource, r.namespace, r.path}, "\x00")
 	return remember(g, key, func() (bool, error) {
+		if g.pace(who).Wait(g.lifetime) != nil {
+			return false, status.Error(codes.Unavailable, "the service is shutting down")
+		}
 		review := &authorizationv1.SubjectAccessReview{Spec: g.subject(who, r.cluster)}
 		if r.path != "" {
 			review.Spec.NonResourceAttributes = &authorizationv1.NonResourceAttributes{Verb: "get", Path: r.path}
@@ -187,6 +194,16 @@ func (g *Guard) reviewAccess(who *user, r right) (bool, error) {
 		}
 		return g.count("access", review.Status.Allowed), nil
 	})
+}
+
+// pace returns a user's limiter. Two first calls at once may each make one, which costs a burst.
+func (g *Guard) pace(who *user) *rate.Limiter {
+	limiter, found := g.paces.Get(who.Username)
+	if !found {
+		limiter = rate.NewLimiter(userReviewRate, userReviewBurst)
+		g.paces.Set(who.Username, limiter, familiarFor)
+	}
+	return limiter.(*rate.Limiter)
 }
 
 // subject is the user as a cluster is to know them. A service account or a group
