@@ -29,7 +29,7 @@ func withLogin(t testing.TB, g *aggregator.Graph, api *reviewer) Options {
 	})
 }
 
-func TestOnlyTheProbesAreOpen(t *testing.T) {
+func TestOnlyTheProbesAndThePagesFilesAreOpen(t *testing.T) {
 	g, _ := synced(object(apps, "shop/a", health.Running))
 	r := run(t, withLogin(t, g, newReviewer(t, map[string][]string{"admin": {"*/*"}, "prometheus": {"/metrics"}})))
 
@@ -54,9 +54,9 @@ func TestOnlyTheProbesAreOpen(t *testing.T) {
 	for _, test := range []struct {
 		user, path string
 		want       int
-	}{{"", "/livez", 200}, {"", "/readyz", 200}, {"", "/metrics", 401}, {"admin", "/metrics", 403}, {"prometheus", "/metrics", 200}} {
+	}{{"", "/", 200}, {"", "/livez", 200}, {"", "/readyz", 200}, {"", "/metrics", 401}, {"admin", "/metrics", 403}, {"prometheus", "/metrics", 200}} {
 		code, body := r.fetch(t, test.user, test.path, "")
-		equal(t, fmt.Sprint(test), []any{code, strings.Contains(body, "shop")}, []any{test.want, test.user == "prometheus"})
+		equal(t, fmt.Sprint(test), []any{code, strings.Contains(body, `namespace="shop"`)}, []any{test.want, test.user == "prometheus"})
 	}
 	equal(t, "the scraper's list", len(listAll(as(t, "prometheus"), t, r, nil, 0)), 0)
 }
