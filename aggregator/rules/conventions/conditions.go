@@ -317,6 +317,7 @@ func (r *reading) unachieved(e *evidence, c condition, vouched bool, primaryRank
 		if e.ifItLasts(c.clue, r.graces.Unsynced); c.cause >= fault && (c.since == 0 || !vouched) {
 			e.add(c.clue, faulty)
 		}
+	case meaningOf(c.reason).excuses && c.cause < fault:
 	case c.severity == "Info" && hasPrimary, c.cause == paused && (hasPrimary || vouched):
 	case vouched && isFalse && (c.cause >= fault || c.severity == "Error"):
 		r.lastingFault(e, c)

@@ -21,17 +21,25 @@ type conventions struct {
 	kindNames [2]string
 	// runsOnce is set if the kind is named like work that ends, isJob if like a Job.
 	runsOnce, isJob, recurs bool
+	// countsReady is set if the schema has a count of ready replicas.
+	countsReady bool
 }
 
 // New returns the conventions for one kind. schema is nil if the CRD is not at hand.
 func New(kind health.GroupKind, schema *rule.Schema, graces rule.Graces) rule.Dynamic {
 	name := meaningOf(kind.Kind)
 	recurs := slices.ContainsFunc(split(kind.Kind), func(word string) bool { return recurring[word] })
-	return &conventions{
+	c := &conventions{
 		schema: schema, graces: graces, columns: columnsOf(schema),
 		kindNames: [2]string{name.joined, name.last},
 		runsOnce:  runs[name.last] && !recurs, isJob: name.last == "job", recurs: recurs,
 	}
+	if schema != nil {
+		for key, jsonType := range schema.Fields {
+			c.countsReady = c.countsReady || jsonType == "integer" && meaningOf(key).role == readyCount
+		}
+	}
+	return c
 }
 
 // pauses are the fields of a spec that pause an object when true.
@@ -51,7 +59,25 @@ func (c *conventions) Paths() []rule.Path {
 	for _, path := range pauses {
 		paths = append(paths, append(rule.Path{"spec"}, path...))
 	}
-	return append(paths, rule.Path{"status"})
+	if c.schema == nil || c.schema.Fields == nil {
+		return append(paths, rule.Path{"status"})
+	}
+	for _, column := range c.columns.states {
+		paths = append(paths, column.path)
+	}
+	// The bulk of a large status is history and inventory, which need not be decoded.
+	for key, jsonType := range c.schema.Fields {
+		switch role := meaningOf(key).role; {
+		case role == conditionList:
+			for _, field := range conditionFields {
+				paths = append(paths, rule.Path{"status", key, field})
+			}
+		case jsonType == "array" && !role.readsList() && !textWords[key], jsonType == "object" && !role.readsMapping():
+		default:
+			paths = append(paths, rule.Path{"status", key})
+		}
+	}
+	return paths
 }
 
 // reading is the state of judging one object.

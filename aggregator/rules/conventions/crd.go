@@ -56,8 +56,12 @@ type version struct {
 type statusProperty struct {
 	Type                 string              `json:"type"`
 	KeepsUnknown         bool                `json:"x-kubernetes-preserve-unknown-fields"`
-	Properties           map[string]struct{} `json:"properties"`
+	Properties           map[string]property `json:"properties"`
 	AdditionalProperties jsontext.Value      `json:"additionalProperties"`
+}
+
+type property struct {
+	Type string `json:"type"`
 }
 
 // ParseCRD reads a CustomResourceDefinition from JSON. It does not keep raw.
@@ -78,9 +82,27 @@ func ParseCRD(raw []byte) (CRD, error) {
 		Versions:   make(map[string]*rule.Schema, len(spec.Versions)),
 	}
 	for _, v := range spec.Versions {
-		crd.Versions[v.Name] = &rule.Schema{Status: v.status(spec.PreserveUnknownFields), Columns: v.Columns}
+		crd.Versions[v.Name] = &rule.Schema{
+			Status: v.status(spec.PreserveUnknownFields), Fields: v.fields(spec.PreserveUnknownFields), Columns: v.Columns,
+		}
 	}
 	return crd, nil
+}
+
+// fields returns the types of the status's fields, or nil if it may have others.
+func (v *version) fields(neverPruned bool) map[string]string {
+	if neverPruned || v.Schema.Root == nil {
+		return nil
+	}
+	status := v.Schema.Root.Properties.Status
+	if status == nil || status.KeepsUnknown || len(status.Properties) == 0 {
+		return nil
+	}
+	types := make(map[string]string, len(status.Properties))
+	for name, field := range status.Properties {
+		types[name] = field.Type
+	}
+	return types
 }
 
 // status follows the API server's pruning: a field survives if the schema names

@@ -34,7 +34,7 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 		case []any:
 			if name.role == errorText && len(value) > 0 {
 				e.add(clue{reason: "Error", message: explanation(value[0])}, faulty)
-			} else if depth == 0 && (name.role == partList || name.role == partState || name.role == mainState) {
+			} else if depth == 0 && name.role.listsParts() {
 				for _, entry := range value {
 					entry, _ := entry.(map[string]any)
 					r.part(e, &noMeaning, entry, maxPartDepth-1)
@@ -182,14 +182,14 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 // part weighs a mapping in a status.
 func (r *reading) part(e *evidence, name *meaning, fields map[string]any, depth int) {
 	switch {
-	case len(fields) == 0 || name.role == irrelevant || name.role == pastError || name.role == conditionList || depth >= maxPartDepth:
+	case len(fields) == 0 || !name.role.readsMapping() || depth >= maxPartDepth:
 	case name.role == errorText:
 		if message := explanation(fields); message != "" {
 			e.add(clue{reason: "Error", message: message, since: timestamp(fields["time"])}, faulty)
 		}
 	default:
 		// health: {status: Healthy} is as much the object's own as health: Healthy.
-		if depth > 0 || name.role != mainState {
+		if depth > 0 || name.role != mainState && name.joined != "sync" {
 			e = &r.parts
 		}
 		r.fields(e, fields, depth+1)

@@ -1,6 +1,9 @@
 package conventions
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // tone is what a word, or a name made of words, says about health. Where the
 // words of a name disagree, the greater tone usually prevails.
@@ -85,6 +88,7 @@ var compounds = map[[2]string]string{
 
 var (
 	negations = set(`not no non never without`)
+	excuses   = regexp.MustCompile(`disabled|unneeded|skipped|not(enabled|configured|applicable|requested|used|managed)`)
 	// presence are the words whose negation is absent.
 	presence = set(`found exist exists present`)
 	// ongoing are words in "ing" that name a thing or a steady activity, and so are not busy.

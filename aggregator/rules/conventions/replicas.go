@@ -54,6 +54,8 @@ func (r *reading) count(e *evidence, counts replicas, isTop bool) {
 	if asked, isAsked := lookup(r.spec, "replicas").(int64); isTop && isAsked && !knowsWanted && (knowsReady || knowsTotal || knowsUpdated) {
 		wanted, knowsWanted = asked, true
 	}
+	// A ready count that the schema has and the status lacks is a zero that was left out.
+	knowsReady = knowsReady || isTop && r.countsReady
 	if !knowsWanted {
 		wanted = total
 	}
@@ -70,7 +72,7 @@ func (r *reading) count(e *evidence, counts replicas, isTop bool) {
 		e.add(short(updated, "updated"), tooFew)
 	case knowsUpdated && knowsWanted && total > updated && updated == wanted && isTop:
 		e.add(clue{reason: "ReplacingReplicas", message: fmt.Sprintf("%d old replicas remain", total-updated)}, tooFew)
-	case knowsReady, knowsWanted && wanted == 0 && total == 0, knowsUpdated:
+	case knowsReady, knowsWanted && wanted == 0 && total == 0:
 		e.add(clue{reason: "ReplicasReady"}, likelyWell)
 	case knowsWanted && isTop && wanted > 0:
 		// Either none is ready and a zero was left out, or the kind does not count them.

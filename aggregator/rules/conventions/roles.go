@@ -58,6 +58,12 @@ var (
 	totals = set(`replicas size members instances statusreplicas`)
 )
 
+func (r role) listsParts() bool { return r == partList || r == partState || r == mainState }
+
+func (r role) readsList() bool { return r.listsParts() || r == parentList || r == errorText }
+
+func (r role) readsMapping() bool { return r != irrelevant && r != pastError && r != conditionList }
+
 func roleOf(words []string) role {
 	joined, first, last := strings.Join(words, ""), words[0], words[len(words)-1]
 	qualifier := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return units[word] }), "")

@@ -20,6 +20,8 @@ type meaning struct {
 	// subject is that of the name as a condition's type, whose last word says what True means.
 	subject tone
 	last    string
+	// excuses is set for a reason which says that a feature is not in use.
+	excuses bool
 	role    role
 }
 
@@ -48,7 +50,8 @@ func meaningOf(text string) *meaning {
 	if words := split(name); len(words) > 0 {
 		m.joined, m.last, m.role = strings.Join(words, ""), words[len(words)-1], roleOf(words)
 		tones := tonesOf(words)
-		m.tone, m.subject = statement(words, tones), subject(tones)
+		m.tone, m.subject = statement(words, tones), subject(words, tones)
+		m.excuses = excuses.MatchString(m.joined)
 	}
 	slot.Store(m)
 	return m
@@ -142,11 +145,11 @@ func statement(words []string, tones []tone) tone {
 	}
 }
 
-func subject(tones []tone) tone {
+func subject(words []string, tones []tone) tone {
 	last := tones[len(tones)-1]
 	switch greatest := slices.Max(tones); {
-	case last == good && greatest != lacking && tones[0] < fault: // ErrorPagesReady is rarer than FailedSync
-		return good
+	case (last == good || last == optional) && greatest != lacking && (tones[0] < fault || words[0] == "error" && len(words) > 2):
+		return last // ErrorPagesReady, but not FailedSync
 	case greatest >= lacking:
 		return greatest
 	case last == neutral && greatest == busy && tones[0] != busy: // PodRestartingPolicy

@@ -1,0 +1,150 @@
+# Model-written statuses in the shapes that operators use. Each gives the phase over time:
+# at once, after 5 minutes, after 10, and after an hour. The last one named holds from there on.
+# "Ready=False(Reason: message)" stands for a condition that changed when the object was created.
+
+# The condition that speaks for the whole object
+- {want: Running, conditions: [Ready=True]}
+- {want: Running, conditions: [Available=True, Degraded=False, Progressing=False(AsExpected), Upgradeable=False(AdminAckRequired)]}
+- {want: Running, kind: RedisCluster, conditions: [ClusterReady=True, BackupReady=False(NotConfigured)]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False(DependencyNotReady)]}
+- {want: Progressing Progressing Progressing Degraded, conditions: [Ready=False(Creating)]}
+- {want: Progressing Progressing Progressing Degraded, conditions: [Ready=False(WaitingForReadyNodes)]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=Unknown(RevisionMissing)]}
+- {want: Pending, conditions: [Ready=False(Queued)], traits: queued}
+- {want: Degraded, conditions: [Ready=False(ErrGetKeyPair)], reason: ErrGetKeyPair}
+- {want: Degraded, conditions: [Ready=False(SecretNotFound)]}
+- {want: Degraded, conditions: ["Ready=False(Reconciling: failed to dial the backend)"]}
+- {want: Progressing Progressing Degraded, conditions: ["Ready=False(Reconciling: the previous attempt hit a timeout)"]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False(DoesNotExist), Issuing=True]}
+- {want: Suspended, conditions: [Ready=False(Hibernated)]}
+- {want: Progressing Progressing Degraded, conditions: [Available=Degraded(SomePodsNotReady)]}
+- {want: Degraded, status: {conditions: [{type: Ready, status: "False", reason: Draining, severity: Error}]}}
+- {want: Progressing, status: {conditions: [{type: Ready, status: "False", reason: NotFound, severity: Info}]}}
+- {want: Running, status: {conditions: [{type: ready, status: true}]}}
+- want: Running
+  status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-01-01T00:00:09Z"}, {type: Ready, status: "False", lastTransitionTime: "2026-01-01T00:00:01Z"}]}
+
+# Other conditions, by polarity
+- {want: Failed, conditions: [Ready=False, Stalled=True(RetriesExceeded)], reason: RetriesExceeded}
+- {want: Failed, conditions: [Available=True, Progressing=False(ProgressDeadlineExceeded)]}
+- {want: Failed, conditions: [ACK.Terminal=True, ACK.ResourceSynced=False]}
+- {want: Degraded, conditions: [Ready=True, DiskPressure=True]}
+- {want: Degraded, conditions: [Ready=True, HasErrors=True]}
+- {want: Degraded, conditions: [Running=False, Failure=True(Failed)]}
+- {want: Degraded, status: {conditions: [{type: ComparisonError, message: boom}]}}
+- {want: Progressing, conditions: [Ready=True, Reconciling=True]}
+- {want: Progressing, conditions: [Ready=True, RollingUpdate=True]}
+- {want: Progressing Degraded, conditions: [Ready=True, Synced=False(ReconcileError)], reason: ReconcileError}
+- {want: Running Degraded, conditions: [Ready=True, LastBackupSucceeded=False(LastBackupFailed)]}
+- {want: Progressing Progressing Progressing Degraded, conditions: [NotReady=True(Creating)]}
+- {want: Degraded, conditions: [NotReady=True(InvalidResourceException)]}
+- {want: Suspended, conditions: [ReconciliationPaused=True]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False, BackupsPaused=True]}
+- {want: Running, conditions: [Accepted=True, Programmed=True, Conflicted=False(NoConflicts)]}
+- {want: Running, conditions: [AllReplicasReady=True, NoWarnings=False(MemoryRequestAndLimitDifferent), ReconcileSuccess=True]}
+- {want: Running, conditions: [example.com/app-ready=True]}
+- {want: Progressing Unknown, conditions: [Launched=True, Registered=True]}
+- {want: Pending Unknown, conditions: [Frobnicated=True]}
+
+# What must not page
+- {want: Running, conditions: [Ready=True, Active=False(ScalerNotActive), Fallback=False(NoFallbackFound), Paused=Unknown]}
+- {want: Running, conditions: [Ready=True, LiveMigratable=False(DisksNotLiveMigratable), PrometheusAvailable=False(NotFound)]}
+- {want: Running, conditions: [Ready=True, Warning=True(DeprecatedFields), ContinuousArchiving=True]}
+- {want: Running, conditions: [Available=True, Progressing=True(NewReplicaSetAvailable)]}
+- {want: Running, conditions: [Deployed=True, UpgradeAvailable=False, Irreconcilable=False]}
+- {want: Running, conditions: [Ready=True, ErrorPagesReady=True, ErrorReportingEnabled=True, FailoverConfigured=True]}
+- {want: Running, conditions: [Ready=True, TLSReady=False(TLSDisabled), MetricsDisabled=True]}
+- {want: Running, conditions: [Deployed=True, TLSReady=False(TLSDisabled)]}
+- {want: Running, conditions: [Ready=True, PodsHealthy=False(NotRequired)]}
+- {want: Running, status: {phase: Running, lastError: timeout, error: "", failures: 3, lastBackup: {phase: Failed}}}
+- {want: Running, status: {phase: Running, backup: {state: Failed}, tlsStatus: Disabled}}
+- {want: Progressing, status: {conditions: [{type: Ready, status: "False"}]}}
+- {want: Progressing, status: {phase: NotReady}}
+
+# States
+- {want: Running, status: {state: ACTIVE}, state: ACTIVE}
+- {want: Running, status: {phase: Cluster in healthy state}}
+- {want: Running, status: {phase: Succeeded}}
+- {want: Running, status: {updateStatus: operational}}
+- {want: Running, kind: Tenant, status: {currentState: Initialized, healthStatus: green}, state: Initialized}
+- {want: Running, status: Ready}
+- {want: Progressing, status: {phase: Setting up primary}}
+- {want: Progressing, status: {state: UPDATE_IN_PROGRESS}}
+- {want: Progressing, status: {phase: ApplyingChanges, health: yellow}}
+- {want: Progressing, status: {health: {status: Healthy}, sync: {status: OutOfSync}}}
+- {want: Progressing, status: {phase: Upgrading}, conditions: [Ready=True]}
+- {want: Pending, status: {phase: Pending}}
+- {want: Suspended, status: {printableStatus: Stopped}, conditions: [Ready=False(VMINotExists)]}
+- {want: Terminating, status: {phase: Deleting}}
+- {want: Degraded, status: {phase: Ready, health: red}}
+- {want: Degraded, status: {phase: Ready, storage: {health: HEALTH_WARN}}}
+- {want: Degraded, status: {state: UPDATE_ROLLBACK_COMPLETE}}
+- {want: Degraded, status: {state: CreateFailed, message: no quota}, message: no quota}
+- {want: Degraded, status: {statuses: {gloo-system: {state: Rejected}}}}
+- {want: Degraded, status: {components: [{name: a, status: Ready}, {name: b, status: Error}]}}
+- {want: Degraded, status: {readyToUse: false, error: {message: no snapshot class}}, message: no snapshot class}
+- {want: Degraded, status: {errorMessage: no such bucket}}
+- {want: Failed, status: {phase: Failed}}
+- {want: Unknown, status: {phase: Unknown}}
+- {want: Pending Unknown, status: {phase: Frobnicated, replicas: 1, readyReplicas: 1}}
+- {want: Pending Unknown, status: {url: "https://example.com"}}
+- {want: Unknown, status: {conditions: {Ready: "True"}}}
+
+# Work that ends
+- {want: Succeeded, kind: Backup, status: {phase: Completed}, traits: finished}
+- {want: Failed, kind: Backup, status: {phase: PartiallyFailed}, traits: finished}
+- {want: Progressing, kind: Backup, status: {phase: Running}}
+- {want: Running, kind: ScheduledBackup, status: {phase: Completed}}
+- {want: Running, kind: Backup, spec: {schedule: "@daily"}, conditions: [Complete=True]}
+- {want: Running, kind: TrainJob, conditions: [Created=True, Running=True]}
+- {want: Succeeded, kind: TrainJob, conditions: [Created=True, Running=False, Succeeded=True], traits: finished}
+- {want: Failed, kind: TrainJob, conditions: [Created=True, Running=False, Failed=True(BackoffLimitExceeded)], traits: finished}
+- {want: Suspended, kind: TrainJob, conditions: [Created=True, Running=False, Suspended=True]}
+- {want: Progressing, conditions: [Succeeded=Unknown(Running)]}
+- {want: Failed, conditions: [Succeeded=False(TaskRunTimeout)], traits: finished}
+- {want: Failed, kind: SqlJob, conditions: [Complete=True(JobFailed)], traits: finished}
+- {want: Failed, kind: Scan, status: {state: Completed, passed: false}, traits: finished}
+- {want: Succeeded, status: {applicationState: {state: COMPLETED}, completionTime: "2026-01-01T00:00:00Z"}, traits: finished}
+
+# Replicas
+- {want: Running, spec: {replicas: 3}, status: {replicas: 3, readyReplicas: 3}}
+- {want: Running, spec: {replicas: 0}, status: {replicas: 0}}
+- {want: Running, spec: {replicas: 1}, status: {desiredReplicas: 4, readyReplicas: 4}}
+- {want: Progressing, spec: {replicas: 3}, status: {readyReplicas: 2}, conditions: [Available=True], message: 2 of 3 replicas are ready}
+- {want: Progressing, spec: {replicas: 3}, status: {readyReplicas: 3, updatedReplicas: 1}}
+- {want: Running, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}}, status: {readyReplicas: 3, updatedReplicas: 1}}
+- {want: Progressing, spec: {replicas: 2}, status: {replicas: 3, readyReplicas: 3, updatedReplicas: 2}}
+- {want: Progressing Unknown, spec: {replicas: 3}, status: {replicas: 3, updatedReplicas: 3}}
+- {want: Progressing, status: {desiredNumberScheduled: 5, numberReady: 4}}
+- {want: Progressing, status: {ready: 1/3}}
+- {want: Progressing, status: {racks: {a: {members: 3, readyMembers: 3}, b: {members: 3, readyMembers: 1}}}}
+
+# Generations. Every object here is at generation 2.
+- {want: Progressing, status: {observedGeneration: 1}, conditions: [Ready=True], observed: 1}
+- {want: Progressing, status: {observedGeneration: "1", phase: Failed}, observed: 1}
+- {want: Running, status: {observedGeneration: 6886f85bff}, conditions: [Ready=True]}
+- {want: Progressing, status: {phase: Ready, conditions: [{type: Ready, status: "True", observedGeneration: 1}]}, observed: 1}
+- {want: Progressing, status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}, {type: Valid, status: "True", observedGeneration: 2}]}, observed: 1}
+- {want: Progressing, status: {conditions: [{type: Stalled, status: "True", observedGeneration: 1}]}, observed: 1}
+- {want: Running, status: {conditions: [{type: Ready, status: "True", observedGeneration: 2}, {type: Stalled, status: "True", observedGeneration: 1}]}, observed: 2}
+- {want: Degraded, status: {observedGeneration: 1, conditions: [{type: Ready, status: "False", reason: BuildFailed, observedGeneration: 2}]}, observed: 2}
+
+# Parents
+- {want: Running, status: {parents: [{conditions: [{type: Accepted, status: "True"}, {type: ResolvedRefs, status: "True"}]}]}}
+- {want: Degraded, status: {parents: [{conditions: [{type: Accepted, status: "True"}]}, {conditions: [{type: Accepted, status: "False", reason: NotAllowedByListeners}]}]}}
+- {want: Progressing, status: {ancestors: [{conditions: [{type: Accepted, status: "True", observedGeneration: 1}]}]}, observed: 1}
+
+# Pauses
+- {want: Suspended, spec: {suspend: true}}
+- {want: Suspended, spec: {paused: true}, status: {observedGeneration: 1}, conditions: [Ready=False(BuildFailed)]}
+- {want: Degraded, spec: {paused: true}, status: {observedGeneration: 2}, conditions: [Ready=False(BuildFailed)], observed: 2}
+- {want: Suspended, annotations: {example.com/paused: "true"}, conditions: [Ready=True]}
+- {want: Running, spec: {suspend: false}, annotations: {example.com/paused: "false"}, conditions: [Ready=True]}
+
+# Printer columns
+- {want: Running, columns: {Status: .status.weather.today}, status: {weather: {today: OK}}}
+- {want: Degraded, columns: {State: .status.lastRun}, status: {lastRun: Error}}
+- {want: Progressing, columns: {Ready: .status.summary}, status: {summary: 1/2}}
+- {want: Running, columns: {Ready: '.status.conditions[?(@.type=="Frobnicated")].status'}, conditions: [Frobnicated=True, CacheReady=False]}
+- {want: Running, columns: {Status: .status.message}, status: {message: no errors were found in 3 failed checks}, conditions: [Ready=True]}
