@@ -3,6 +3,7 @@ package rulefile
 import (
 	"strings"
 
+	"cel.dev/cel-go/common/cost"
 	"cel.dev/cel-go/common/functions"
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/overloads"
@@ -15,7 +16,7 @@ import (
 // meter prices calls by the size of their arguments. CEL's own prices need
 // static types, so it would charge one unit for doubling a string of an object.
 type meter struct {
-	tracker *interpreter.CostTracker
+	tracker *cost.Tracker
 	// price is what CallCost points to, which saves an allocation a call.
 	price uint64
 	// extra is work done outside CEL's calls. The next call pays for it.
@@ -26,7 +27,7 @@ const bytesPerUnit = 10
 
 func newMeter() *meter {
 	m := &meter{}
-	m.tracker = must(interpreter.NewCostTracker(m, interpreter.CostTrackerLimit(maxCost)))
+	m.tracker = must(cost.NewTracker(m, cost.TrackerLimit(maxCost)))
 	return m
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"cel.dev/cel-go/common/cost"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/interpreter"
@@ -24,7 +25,7 @@ type scope struct {
 	frame *interpreter.ExecutionFrame
 	meter *meter
 	// unspent is the meter's tracker before any cost.
-	unspent interpreter.CostTracker
+	unspent cost.Tracker
 }
 
 var scopes = sync.Pool{New: func() any {
