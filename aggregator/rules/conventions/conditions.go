@@ -85,7 +85,10 @@ func parseConditions(all rule.Conditions, list []any) (_ rule.Conditions, severi
 			continue
 		}
 		// Some operators list only the problems that hold, with no status.
-		if _, stated := fields["status"]; !stated && meaningOf(c.Type).subject >= fault {
+		if _, stated := fields["status"]; !stated {
+			if meaningOf(c.Type).subject < fault {
+				continue
+			}
 			c.Status = "True"
 		}
 		if severity := text(fields["severity"]); severity != "" {
@@ -196,7 +199,7 @@ func (r *reading) unmet(e *evidence, c condition) {
 		}
 	}
 	switch {
-	case c.status == health.StatusUnknown && cause >= absent:
+	case c.status == health.StatusUnknown && cause >= absent && (c.since != 0 || cause == absent):
 		e.add(c.clue, unready)
 		e.ifItLasts(c.clue, r.graces.Unready)
 	case cause == fatal:
@@ -268,7 +271,7 @@ func (r *reading) problem(e *evidence, c condition, vouched bool) {
 
 // activity weighs a condition that is True while the controller is at work.
 func (r *reading) activity(e *evidence, c condition, vouched bool) {
-	settled := c.cause == good || c.cause == done
+	settled := c.cause == good && !steps[meaningOf(c.reason).last] || c.cause == done
 	switch {
 	case c.cause == fatal:
 		e.add(c.clue, hopeless)
@@ -325,7 +328,9 @@ func (r *reading) unachieved(e *evidence, c condition, vouched bool, primaryRank
 		e.add(c.clue, working)
 	case vouched:
 		// Ready=True has taken the other conditions into account. A phase often has not.
-		if isFalse && (c.kind.last == "healthy" || !hasPrimary && (vital[c.kind.last] || syncing[c.kind.last])) {
+		// Nor has Available=True, which one replica is enough for.
+		matters := c.kind.last == "healthy" || !hasPrimary && (vital[c.kind.last] || syncing[c.kind.last])
+		if isFalse && (matters || primaryRank < 2*primaries["ready"] && vital[c.kind.last] && replicaWords.MatchString(c.kind.joined)) {
 			e.add(c.clue, unready)
 			e.ifItLasts(c.clue, r.graces.Unready)
 		}

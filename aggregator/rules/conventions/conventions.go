@@ -117,7 +117,7 @@ func (c *conventions) Judge(object *rule.Object) rule.Finding {
 	var f rule.Finding
 	// A paused controller stops writing, so only a fault that it saw since is news.
 	switch paused := r.isPaused(); {
-	case paused && r.best.rank != finished && (r.best.rank < faulty || int64(r.observed) < max(r.meta.Generation, 1)):
+	case paused && r.best.rank != finished && (r.best.rank < faulty || r.meta.Generation == 0 || int64(r.observed) < r.meta.Generation):
 		f = rule.Is(health.Suspended, "Suspended", "")
 		f.State = r.stateText
 	case len(status) == 0:

@@ -60,7 +60,7 @@ func (r *reading) textField(e *evidence, name *meaning, value string, siblings m
 		r.flag(e, name, truth(value) == health.StatusTrue, siblings)
 	case name.role == mainState, name.role == partState && r.namesKind(name), name.joined == "compliant",
 		name.role == readyCount && primaries[name.joined] > 0:
-		if depth > 0 && name.joined == "health" && meaningOf(value).tone >= warning {
+		if depth > 0 && name.joined == "health" && meaningOf(value).tone >= lacking {
 			e = &r.evidence // a part's health is not summed up by a phase
 		}
 		r.state(e, name, value, siblings)
@@ -113,6 +113,9 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 	case warning:
 		return warned
 	case lacking:
+		if outages[said.last] {
+			return wanting
+		}
 		return unready
 	case unknown:
 		return untold
@@ -161,6 +164,8 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 	case name.role == irrelevant:
 	case isWhole && holds:
 		e.add(clue{reason: "Ready"}, well)
+	case name.joined == "healthy":
+		e.add(clue{reason: "Unhealthy", message: explanation(siblings)}, wanting)
 	case isWhole:
 		e.add(clue{reason: "NotReady", message: explanation(siblings)}, unready)
 	case holds && (name.subject >= fault || name.subject == lacking && strings.HasPrefix(name.joined, "no")):

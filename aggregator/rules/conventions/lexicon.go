@@ -44,7 +44,7 @@ var lexicon = index(map[tone]string{
 		configured created updated valid validated verified compliant issued published promoted released exported
 		imported loaded mounted discoverable discovered advertised propagated enforced functional working steady
 		converged consistent satisfied matching matches joined activated authorized authenticated licensed usable
-		good true reconcilable processed signed replicated protected listening inuse generated idle standby`,
+		good true reconcilable processed signed replicated protected listening inuse generated idle standby exists`,
 	done:    `succeeded succeed success successful successfully complete completed finished done passed pass restored`,
 	unknown: `unknown inconclusive indeterminate undetermined`,
 	queued:  `pending queued enqueued queueing inqueue requested unscheduled`,
@@ -54,10 +54,10 @@ var lexicon = index(map[tone]string{
 		rebooting resuming pausing suspending stopping draining finalizing finalising promoting rebalancing waiting
 		awaiting wait retrying importing cloning uploading downloading validating replacing expanding launching
 		disrupting remediating executing ongoing underway`,
-	lacking: `down offline outofsync outdated stale incomplete inactive disconnected false`,
+	lacking: `down offline outofsync outdated stale incomplete disconnected false yellow amber`,
 	leaving: `deleting terminating destroying uninstalling deprovisioning`,
 	paused:  `paused suspended suspend stopped hibernated hibernation hibernating halted disabled sleeping shutdown poweredoff`,
-	warning: `warning warnings warn yellow amber orange partial partially limited`,
+	warning: `warning warnings warn orange partial partially limited`,
 	absent:  `missing notfound nonexistent unsupported terminated deleted ignored`,
 	fault: `error errors errored err erred fail fails failed failing failure failures fault faulted faulty degraded
 		unhealthy broken bad red critical crash crashed crashing crashloop backoff oom oomkilled killed dead lost panic
@@ -82,6 +82,7 @@ var compounds = map[[2]string]string{
 	{"scale", "up"}: "scale", {"set", "up"}: "setup", {"as", "expected"}: "ok", {"not", "allowed"}: "denied",
 	{"not", "permitted"}: "denied", {"not", "supported"}: "unsupported", {"not", "valid"}: "invalid",
 	{"not", "started"}: "pending", {"not", "required"}: "unneeded", {"not", "needed"}: "unneeded",
+	{"partially", "ready"}: "degraded", {"partially", "available"}: "degraded", {"partially", "healthy"}: "degraded",
 	{"limit", "reached"}: "exceeded", {"update", "available"}: "offered", {"upgrade", "available"}: "offered",
 	{"updates", "available"}: "offered", {"already", "exists"}: "conflict", {"rate", "limited"}: "backoff",
 }
@@ -100,6 +101,12 @@ var (
 		"ready": 6, "readytouse": 6, "available": 5, "healthy": 4, "succeeded": 3, "successful": 3,
 		"complete": 2, "completed": 2, "finished": 2, "running": 1,
 	}
+	// outages end states that are lacking, and that nothing is in on its way up.
+	outages = set(`down offline disconnected unavailable`)
+	// steps end good reasons that mark a step of a rollout, and not its end.
+	steps = set(`updated created`)
+	// replicaWords are in the types of conditions about an object's replicas.
+	replicaWords = regexp.MustCompile(`replicas|pods|members|instances`)
 	// vital and syncing end the types of conditions that matter even when they give no reason.
 	vital   = set(`healthy ready available`)
 	syncing = set(`synced synchronized synchronised sync reconciled`)

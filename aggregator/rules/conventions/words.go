@@ -1,10 +1,9 @@
 package conventions
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 )
 
 // maxName is how much of a name, a state or a message is read for its words.
@@ -25,23 +24,39 @@ type meaning struct {
 	role    role
 }
 
-// meanings remembers recent names, since operators use few and repeat them in
-// every update. A collision only costs the work again, so the table never grows.
-var (
-	meanings    [1 << 13]atomic.Pointer[meaning]
-	meaningSeed = maphash.MakeSeed()
-	noMeaning   meaning
-)
+// maxMeanings bounds the names remembered. Only free text in a state or a key can reach it.
+const maxMeanings = 1 << 13
+
+// meanings remembers names, since operators use few and repeat them in every update.
+var meanings = struct {
+	sync.RWMutex
+	byText map[string]*meaning
+}{byText: map[string]*meaning{}}
+
+var noMeaning meaning
 
 func meaningOf(text string) *meaning {
 	if text == "" {
 		return &noMeaning
 	}
 	text = text[:min(len(text), maxName)]
-	slot := &meanings[maphash.String(meaningSeed, text)%uint64(len(meanings))]
-	if known := slot.Load(); known != nil && known.text == text {
-		return known
+	meanings.RLock()
+	m := meanings.byText[text]
+	meanings.RUnlock()
+	if m != nil {
+		return m
 	}
+	m = understand(text)
+	meanings.Lock()
+	defer meanings.Unlock()
+	if len(meanings.byText) >= maxMeanings {
+		clear(meanings.byText)
+	}
+	meanings.byText[m.text] = m
+	return m
+}
+
+func understand(text string) *meaning {
 	m := &meaning{text: strings.Clone(text)}
 	name := m.text
 	if domain, rest, found := strings.Cut(name, "/"); found && strings.Contains(domain, ".") && !strings.Contains(domain, " ") {
@@ -53,7 +68,6 @@ func meaningOf(text string) *meaning {
 		m.tone, m.subject = statement(words, tones), subject(words, tones)
 		m.excuses = excuses.MatchString(m.joined)
 	}
-	slot.Store(m)
 	return m
 }
 

@@ -43,6 +43,9 @@
 - {want: Progressing Progressing Degraded, conditions: [Ready=False, BackupsPaused=True]}
 - {want: Running, conditions: [Accepted=True, Programmed=True, Conflicted=False(NoConflicts)]}
 - {want: Running, conditions: [AllReplicasReady=True, NoWarnings=False(MemoryRequestAndLimitDifferent), ReconcileSuccess=True]}
+- {want: Degraded, conditions: [PartiallyReady=True]}
+- {want: Progressing, conditions: [Available=True, Progressing=True(ReplicaSetUpdated)]}
+- {want: Progressing Progressing Degraded, conditions: [Available=True, AllReplicasReady=False(NotAllPodsReady)]}
 - {want: Running, conditions: [example.com/app-ready=True]}
 - {want: Progressing Unknown, conditions: [Launched=True, Registered=True]}
 - {want: Pending Unknown, conditions: [Frobnicated=True]}
@@ -85,6 +88,9 @@
 - {want: Degraded, status: {components: [{name: a, status: Ready}, {name: b, status: Error}]}}
 - {want: Degraded, status: {readyToUse: false, error: {message: no snapshot class}}, message: no snapshot class}
 - {want: Degraded, status: {errorMessage: no such bucket}}
+- {want: Degraded, status: {state: Offline}}
+- {want: Degraded, status: {healthy: false}}
+- {want: Progressing, status: {phase: Ready, health: yellow}}
 - {want: Failed, status: {phase: Failed}}
 - {want: Unknown, status: {phase: Unknown}}
 - {want: Pending Unknown, status: {phase: Frobnicated, replicas: 1, readyReplicas: 1}}
