@@ -49,7 +49,7 @@ func TestGetSelectsAsKubectlDoes(t *testing.T) {
 			"deploy --context west":        "deployment/posts",
 			"po":                           "pod/web-2-a pod/api-1-a",
 			"deploy/api rs/web-2":          "replicaset/web-2 deployment/api",
-			"no,job":                       "node/n1 job/migrate",
+			"no,job":                       "job/migrate node/n1",
 			"jobs.example.com":             "job.example.com/migrate",
 			"widget w":                     "widget.example.com/w widget.example.org/w",
 			"-l team=a":                    "deployment/api",
@@ -65,8 +65,9 @@ func TestGetSelectsAsKubectlDoes(t *testing.T) {
 		for args, want := range map[string]string{
 			"deploymnets":         `no kind "deploymnets" is watched; did you mean "deployments"?`,
 			"deploy.batch":        `did you mean "deploy.apps"?`,
+			"api":                 `did you mean "deployment/api"?`,
 			"zebras":              "the coverage command lists",
-			"deploy/posts":        "deploy/posts not found in namespace shop",
+			"deploy/posts":        "deploy/posts not found in namespace shop; try -n blog",
 			"deploy/api job":      "mix two forms",
 			"shop/deploy/api":     "give a namespace with -n",
 			"--phase broken":      "the phases are failed, degraded",
@@ -188,7 +189,7 @@ func TestClusterTextIsHarmless(t *testing.T) {
 		w.setSource("Job.batch", aggregator.Forbidden, hostile)
 		for _, line := range []string{
 			"get", "get -o wide", "get -o json", "get -o yaml", "get jobs", "tree", "tree -o json", "tree -o yaml", "coverage", "coverage -o json",
-			"watch", "watch -o json", "watch -o yaml", "wait widget.example.com/w --timeout 1s", "wait job/j",
+			"get -w", "watch -o json", "watch -o yaml", "wait widget.example.com/w --timeout 1s", "wait job/j",
 		} {
 			ctx, cancel := context.WithTimeout(w.Context(), pause)
 			r := w.start(ctx, "", line)()

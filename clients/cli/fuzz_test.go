@@ -39,8 +39,8 @@ func FuzzText(f *testing.F) {
 		var out bytes.Buffer
 		screen := newTerminal(&out)
 		screen.width = int(cells)
-		screen.table([]string{"A", "B"}, [][]span{{{text: text}, {text: text}}}, true)
-		if err := screen.flush(); err != nil || bytes.ContainsFunc(out.Bytes(), acts) || !utf8.Valid(out.Bytes()) || bytes.Count(out.Bytes(), []byte("\n")) != 2 {
+		screen.table([]string{"A", "B"}, [][]span{{{text: "a" + text}, {text: text}}}, true)
+		if err := screen.flush(); err != nil || bytes.ContainsFunc(out.Bytes(), acts) || !utf8.Valid(out.Bytes()) || bytes.Count(out.Bytes(), []byte("\n")) != 2+bytes.Count(out.Bytes(), []byte("\n  └ ")) {
 			t.Errorf("the table is %q", out.String())
 		}
 		line, limit := oneLine(text), int(cells)+2

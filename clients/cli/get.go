@@ -27,6 +27,7 @@ AGE is the time that the object has been in its phase.`,
 	r := newReport(env, cmd)
 	addFormatFlag(cmd, &r.format, formatTable, formatWide, formatName, formatTree, formatJSON, formatYAML)
 	cmd.Flags().BoolVar(&r.noHeaders, "no-headers", false, "print no header line")
+	cmd.Flags().BoolVarP(&r.watch, "watch", "w", false, "go on to print transitions, as the watch command does")
 	return cmd
 }
 
@@ -38,6 +39,7 @@ type report struct {
 	noHeaders   bool
 	// trees asks for each object's tree whatever the format, and expand for no folding.
 	trees, expand bool
+	watch         bool
 }
 
 // newReport makes cmd print a report on the objects that its arguments select.
@@ -46,6 +48,9 @@ func newReport(env Env, cmd *cobra.Command) *report {
 	sel.addFlags(cmd)
 	conn.completeObjects(cmd, sel)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if r.watch {
+			return (&watcher{format: r.format, noHeaders: r.noHeaders}).start(cmd, conn, sel, args)
+		}
 		s, q, err := conn.openQuery(cmd.Context(), sel, args)
 		if err != nil {
 			return err
@@ -166,7 +171,7 @@ func (r *report) printTable(t *terminal, s *session, q *query, items []*pb.Healt
 				row = append(row, span{text: cmp.Or(text, "-")})
 			}
 		}
-		rows[i] = append(row, span{text: s.kinds.why(h)})
+		rows[i] = append(row, span{text: s.kinds.why(h, wide)})
 	}
 	t.table(header, rows, !wide)
 	// The worst rows are the first to scroll away, so a person also gets the totals.

@@ -136,10 +136,23 @@ func (c *connection) openQuery(ctx context.Context, sel *Selection, args []strin
 		return nil, nil, err
 	}
 	if err := q.resolve(s); err != nil {
-		s.close()
-		return nil, nil, err
+		defer s.close()
+		return nil, nil, s.suggestObject(ctx, err)
 	}
 	return s, q, nil
+}
+
+// suggestObject improves the error for a word that is no kind, but an owner's name.
+func (s *session) suggestObject(ctx context.Context, err error) error {
+	var unknown unknownKindError
+	if errors.As(err, &unknown) {
+		for h := range s.List(ctx, &pb.Filter{Clusters: s.clusters, Names: []string{unknown.word}}) {
+			if h != nil {
+				return unknownKindError{unknown.word, s.kinds.name(h.GetRef())}
+			}
+		}
+	}
+	return err
 }
 
 func (q *query) kindWords() []string {
@@ -245,9 +258,23 @@ func (q *query) list(ctx context.Context, s *session) iter.Seq2[*pb.Health, erro
 		}
 		// An object that another flag filtered out is not missing.
 		if len(missing) > 0 && len(q.filter.GetPhases()) == 0 && q.filter.GetLabelSelector() == "" {
-			yield(nil, notFoundError{missing, q.where()})
+			yield(nil, notFoundError{missing, q.where() + q.elsewhere(ctx, s, slices.Index(found, false))})
 		}
 	}
+}
+
+// elsewhere is a hint of the other namespaces that have what the ith operand names, or "".
+func (q *query) elsewhere(ctx context.Context, s *session, i int) string {
+	var namespaces []string
+	for h := range s.List(ctx, &pb.Filter{Clusters: s.clusters, Kinds: q.filter.GetKinds(), Names: []string{q.operands[i].name}, All: true}) {
+		if h != nil && q.operandMatches(i, h.GetRef()) {
+			namespaces = append(namespaces, "-n "+h.GetRef().GetNamespace())
+		}
+	}
+	if len(namespaces) == 0 {
+		return ""
+	}
+	return "; try " + oneLine(some(distinct(namespaces), 3))
 }
 
 // blindSpots says what the answer to the query cannot speak for. The error is

@@ -47,11 +47,33 @@ func (c *connection) open(ctx context.Context, namespaces []string) (*session, e
 	} else {
 		err = s.sync(ctx, c.requestTimeout, c.local.Contexts)
 	}
+	if err == nil {
+		err = c.checkContext(s)
+	}
 	if err != nil {
 		stop()
 		return nil, err
 	}
 	return s, nil
+}
+
+// checkContext looks at a --context that is not the name of a service's only
+// cluster. It may be the user's name for the same one, but it must not be a typo,
+// nor a way to get staging's answer for production from a forgotten variable.
+func (c *connection) checkContext(s *session) error {
+	if s.addr == "" || len(c.local.Contexts) != 1 || slices.Contains(s.clusters, c.local.Contexts[0]) {
+		return nil
+	}
+	name := c.local.Contexts[0]
+	config, _ := c.kubeconfig().RawConfig()
+	switch {
+	case config.Contexts[name] == nil:
+		return fmt.Errorf("%q is neither a context of the kubeconfig nor the service's cluster, %s", name, oneLine(some(s.clusters, 1)))
+	case c.addr == "":
+		return fmt.Errorf("$KUBEVITALS_ADDR is a service of cluster %s, not %s; unset it, or pass --addr if they are the same", oneLine(some(s.clusters, 1)), name)
+	default:
+		return nil
+	}
 }
 
 // kindName is what can be the name of a kind.

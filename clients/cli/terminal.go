@@ -74,7 +74,8 @@ func (t *terminal) room(used int) int {
 }
 
 // table prints rows in columns, under a header unless that is nil. With fit,
-// the last column is cut at the terminal's edge.
+// the last column is cut at the terminal's edge, or where too little of it
+// would be left, gets a line of its own.
 func (t *terminal) table(header []string, rows [][]span, fit bool) {
 	if header != nil {
 		rows = append([][]span{titles(header)}, rows...)
@@ -109,7 +110,7 @@ func measure(widths []int, row []span) []int {
 }
 
 func (t *terminal) row(widths []int, row []span, fit bool) {
-	const gap = 3
+	const gap, minLastColumn = 3, 60
 	for len(row) > 1 && row[len(row)-1].text == "" {
 		row = row[:len(row)-1]
 	}
@@ -119,8 +120,15 @@ func (t *terminal) row(widths []int, row []span, fit bool) {
 		used += widths[i] + gap
 	}
 	last := row[len(row)-1]
-	if fit && len(row) == len(widths) {
-		last.text = truncate(last.text, t.room(used))
+	if room := t.width - used; fit && t.width > 0 && len(row) == len(widths) && len(row) > 1 && textWidth(last.text) > room {
+		if room < minLastColumn {
+			t.line(spans[:len(spans)-1]...)
+			if last.style != bold { // A title is not worth a line.
+				t.line(span{"  └ ", dim}, span{truncate(last.text, t.room(4)), last.style})
+			}
+			return
+		}
+		last.text = truncate(last.text, room)
 	}
 	t.line(append(spans, last)...)
 }

@@ -59,16 +59,7 @@ Exit codes: 0 healthy, 1 failed (the cause is printed), 2 timeout, 3 error.`,
 
 	// Exit code 1 means that the rollout failed, so nothing else may use it.
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return ExitError{exitError, err} })
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := o.run(cmd, conn, args)
-		if err == nil || errors.As(err, &ExitError{}) {
-			return err
-		}
-		if cmd.Context().Err() != nil {
-			err = errors.New("interrupted")
-		}
-		return ExitError{exitError, err}
-	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return orExitError(cmd, o.run(cmd, conn, args)) }
 	return cmd
 }
 

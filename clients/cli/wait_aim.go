@@ -122,18 +122,21 @@ func (w *waiter) locate(t *target) error {
 // must be about: a service may lag behind a write that has already returned.
 func (w *waiter) confirm(ctx context.Context, t *target) error {
 	ref := t.health.GetRef()
-	if t.applied || ref == nil || t.confirmed != "" && (ref.GetUid() == t.confirmed || ref.GetUid() == t.uid) {
-		return nil
-	}
 	current, err := pb.NewHealthServiceClient(w.session.Conn()).GetGeneration(ctx, &pb.GetGenerationRequest{Ref: ref})
 	switch status.Code(err) {
 	case codes.OK, codes.NotFound:
-		t.uid, t.generation = current.GetUid(), current.GetGeneration()
 	case codes.Unimplemented:
 		// With no API server behind it, the service has nothing to lag behind.
-		t.uid, t.generation = ref.GetUid(), 0
+		current = &pb.GetGenerationResponse{Uid: ref.GetUid()}
 	default:
 		return err
+	}
+	switch {
+	case !t.applied:
+		t.uid, t.generation = current.GetUid(), current.GetGeneration()
+	case t.uid == current.GetUid():
+		// The input may be an export that was edited and applied, and so be behind.
+		t.generation = max(t.generation, current.GetGeneration())
 	}
 	t.confirmed = ref.GetUid()
 	return nil

@@ -100,19 +100,23 @@ func (w *waiter) step(ctx context.Context, mirror *clients.Mirror) (result outco
 	if err := w.locateAll(ctx); err != nil {
 		return waiting, false, err
 	}
-	var unconfirmed error
+	// After one call about a kind has failed, the rest are spared until the next step.
+	unconfirmed := map[clients.Key]error{}
 	for _, t := range w.targets {
 		if t.final || !t.located {
 			continue
 		}
 		t.health = byName[t.key]
-		if unconfirmed == nil {
-			unconfirmed = w.confirm(ctx, t)
+		if kind := (clients.Key{Cluster: t.key.Cluster, Group: t.key.Group, Kind: t.key.Kind}); t.needsConfirming() {
+			if unconfirmed[kind] == nil {
+				unconfirmed[kind] = w.confirm(ctx, t)
+			}
+			if err := unconfirmed[kind]; err != nil {
+				t.outcome, t.note = waiting, "cannot confirm its generation: "+status.Convert(err).Message()
+				continue
+			}
 		}
-		if t.judge(w.succeeded); unconfirmed != nil && t.health != nil && !t.applied {
-			t.outcome, t.final = waiting, false
-			t.note = "cannot confirm its generation: " + status.Convert(unconfirmed).Message()
-		}
+		t.judge(w.succeeded)
 	}
 	if result, final = w.outcome(); result != waiting && !final {
 		w.doubtStale(ctx)

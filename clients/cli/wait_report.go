@@ -58,7 +58,10 @@ func (p *progress) show(w *waiter) {
 		delete(p.lines, nil)
 		for _, target := range w.targets {
 			if target.outcome == waiting {
-				line := progressLine{gist: gistOf(target.health), note: target.note, text: w.session.kinds.why(target.health)}
+				line := progressLine{note: target.note}
+				if target.note == "" {
+					line.gist, line.text = gistOf(target.health), w.session.kinds.why(target.health, false)
+				}
 				say(target, line, w.describe(target)...)
 			}
 		}
@@ -87,7 +90,7 @@ func (w *waiter) describe(t *target) []span {
 	h := t.health
 	look := lookOf(h.GetPhase())
 	spans := []span{{look.mark + " ", look.style}, name, {text: "  "}, phaseAndState(h.GetPhase(), h.GetOwn().GetState())}
-	if why := w.session.kinds.why(h); why != "" {
+	if why := w.session.kinds.why(h, false); why != "" {
 		spans = append(spans, span{text: "  " + why})
 	}
 	return spans

@@ -34,9 +34,9 @@ type target struct {
 	// uid and generation are what the answer must have caught up with.
 	uid        string
 	generation int64
-	// applied is set if they came with the input. Otherwise the API server is asked
-	// about each object that turns up under the name, and confirmed is the latest.
-	applied   bool
+	// applied is set if the uid came with the input, so that no other will do.
+	applied bool
+	// confirmed is the uid of the latest object that the API server was asked about.
 	confirmed string
 	// statusless marks an object known to have no health, which may go unwatched.
 	statusless bool
@@ -54,6 +54,15 @@ type target struct {
 
 func (t *target) groupKind() schema.GroupKind {
 	return schema.GroupKind{Group: t.key.Group, Kind: t.key.Kind}
+}
+
+// needsConfirming reports whether the API server has yet to be asked about the object now seen.
+func (t *target) needsConfirming() bool {
+	uid := t.health.GetRef().GetUid()
+	if t.health == nil || t.applied && t.statusless {
+		return false
+	}
+	return t.confirmed == "" || uid != t.confirmed && uid != t.uid
 }
 
 // runs are the kinds that work towards an end, so that Running is not enough.

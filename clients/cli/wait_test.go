@@ -63,6 +63,15 @@ func TestWaitIgnoresAnOlderObjectOfTheName(t *testing.T) {
 	}
 }
 
+func TestWaitDoesNotTakeAnOldExportsGeneration(t *testing.T) {
+	inWorld(t, func(w *world) {
+		exported := deployment("web", 1, 1, 1)
+		w.put(exported)
+		w.generation = func() (string, int64, error) { return "web", 2, nil }
+		w.expect(w.decidedBy(exported, "wait -f -", func() { w.put(deployment("web", 2, 2, 1)) }), 0)
+	})
+}
+
 func TestWaitAsksAgainForEachNewObject(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.put(deployment("web", 1, 1, 1))

@@ -32,15 +32,7 @@ state or cause changes. It reconnects by itself, and says when it is cut off.`,
 	cmd.Flags().BoolVar(&w.changesOnly, "watch-only", false, "leave out how things stand at the start")
 	cmd.Flags().BoolVar(&w.noHeaders, "no-headers", false, "print no header line")
 	conn.completeObjects(cmd, sel)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, q, err := conn.openQuery(cmd.Context(), sel, args)
-		if err != nil {
-			return err
-		}
-		defer s.close()
-		w.session, w.query, w.terminal, w.errOut = s, q, newTerminal(cmd.OutOrStdout()), cmd.ErrOrStderr()
-		return w.run(cmd.Context())
-	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return w.start(cmd, conn, sel, args) }
 	return cmd
 }
 
@@ -58,6 +50,19 @@ type watcher struct {
 	shown map[clients.Key]*pb.Health
 	// widths only grow, so that columns move as seldom as they can.
 	widths []int
+}
+
+func (w *watcher) start(cmd *cobra.Command, conn *connection, sel *Selection, args []string) error {
+	if w.format == formatName || w.format == formatTree {
+		return fmt.Errorf("a watch cannot print -o %s", w.format)
+	}
+	s, q, err := conn.openQuery(cmd.Context(), sel, args)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	w.session, w.query, w.terminal, w.errOut = s, q, newTerminal(cmd.OutOrStdout()), cmd.ErrOrStderr()
+	return w.run(cmd.Context())
 }
 
 func (w *watcher) run(ctx context.Context) error {
@@ -181,7 +186,7 @@ func (w *watcher) changes(u clients.Update) []change {
 		before := w.shown[clients.KeyOf(h.GetRef())]
 		w.shown[clients.KeyOf(h.GetRef())] = h
 		if before == nil || gistOf(before) != gistOf(h) {
-			changes = append(changes, change{h.GetRef(), span{text: standing(before).text}, standing(h), w.session.kinds.why(h)})
+			changes = append(changes, change{h.GetRef(), span{text: standing(before).text}, standing(h), w.session.kinds.why(h, w.format == formatWide)})
 		}
 	}
 	return changes

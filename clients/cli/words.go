@@ -57,10 +57,12 @@ func enumWord(name string) string {
 
 func stateWord(state pb.SourceState) string { return enumWord(state.String()) }
 
-// worstFirst sorts by phase, and otherwise keeps the order.
+// worstFirst sorts by phase. Within one it keeps the order, except that
+// applications come before the cluster's own objects, such as its many CRDs.
 func worstFirst(items []*pb.Health) {
 	slices.SortStableFunc(items, func(a, b *pb.Health) int {
-		return cmp.Compare(lookOf(b.GetPhase()).Phase, lookOf(a.GetPhase()).Phase)
+		namespaced := func(h *pb.Health) int { return min(len(h.GetRef().GetNamespace()), 1) }
+		return cmp.Or(cmp.Compare(lookOf(b.GetPhase()).Phase, lookOf(a.GetPhase()).Phase), namespaced(b)-namespaced(a))
 	})
 }
 
@@ -103,12 +105,22 @@ func (c catalog) causeText(owner *pb.ObjectRef, cause *pb.Cause, more int32) str
 	return join(": ", head, cause.GetMessage())
 }
 
-// why is the one line that explains an object's phase.
-func (c catalog) why(h *pb.Health) string {
+// why is the one line that explains an object's phase, by its first cause or by all.
+func (c catalog) why(h *pb.Health, all bool) string {
 	var text string
-	switch own := h.GetOwn(); {
-	case len(h.GetCauses()) > 0:
-		text = c.causeText(h.GetRef(), h.GetCauses()[0], h.GetTotalCauses()-1)
+	switch own, causes := h.GetOwn(), h.GetCauses(); {
+	case all && len(causes) > 0:
+		for _, cause := range causes {
+			text = join("; ", text, c.causeText(h.GetRef(), cause, 0))
+		}
+		if more := int(h.GetTotalCauses()) - len(causes); more > 0 {
+			text += fmt.Sprintf("; and %d more", more)
+		}
+	// That a deadline has passed says less than what was being waited for.
+	case len(causes) > 1 && causes[0].GetReason() == "ProgressDeadlineExceeded" && sameObject(causes[0].GetRef(), h.GetRef()):
+		text = causes[0].GetReason() + "; " + c.causeText(h.GetRef(), causes[1], h.GetTotalCauses()-2)
+	case len(causes) > 0:
+		text = c.causeText(h.GetRef(), causes[0], h.GetTotalCauses()-1)
 	case !healthy(h.GetPhase()) || h.GetPhase() == pb.Phase_PHASE_SUSPENDED:
 		text = join(": ", own.GetReason(), own.GetMessage())
 	}

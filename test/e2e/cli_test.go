@@ -81,6 +81,7 @@ func TestCLISaysWhatItCannotReach(t *testing.T) {
 		"cannot reach the service at " + closed + ": connection refused": {"--addr", closed},
 		"connection refused":                 {"--kubeconfig", down},
 		"cannot read cluster":                {"--kubeconfig", cp.KubeconfigFor(t, "wrong")},
+		`"absent" is neither a context`:      {"--addr", service.GRPCAddr, "--context", "absent"},
 		"use the gRPC one":                   {"--addr", service.HTTPAddr},
 		"does not speak TLS":                 {"--addr", service.GRPCAddr, "--token", "secret"},
 		"the service does not watch":         {"--addr", service.GRPCAddr, "-n", "elsewhere"},
