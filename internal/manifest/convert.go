@@ -32,7 +32,7 @@ func toJSON(text []byte) (json []byte, errLine int, err error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return c.out, 0, nil
 		} else if err != nil {
-			errLine, err = explain(err)
+			errLine, err = explain(err, text)
 			return nil, errLine, err
 		}
 		if c.node(document.Content[0], anywhere, 0); c.err != nil {
@@ -43,7 +43,7 @@ func toJSON(text []byte) (json []byte, errLine int, err error) {
 }
 
 // explain takes the line out of a parser's error, as it counts from the start of the piece.
-func explain(err error) (int, error) {
+func explain(err error, text []byte) (int, error) {
 	parts := parserError.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return 1, err
@@ -52,7 +52,30 @@ func explain(err error) (int, error) {
 	if strings.Contains(parts[2], "max depth") {
 		return max(line, 1), errTooDeep
 	}
-	return max(line, 1), errors.New("invalid YAML: " + parts[2])
+	return max(line, 1), errors.New("invalid YAML: " + parts[2] + hint(text, line))
+}
+
+// slips are causes that the parser's words do not name, and that are hard to see.
+var slips = []struct {
+	pattern *regexp.Regexp
+	hint    string
+}{
+	{regexp.MustCompile(`(?m)^ *\t`), "; a line is indented with a tab"},
+	{regexp.MustCompile(`(?m)(^ *-?|:)\x{A0}`), "; a no-break space stands where a space should"},
+	{regexp.MustCompile(`(?m)^\s*//`), "; // does not start a comment"},
+	{regexp.MustCompile(`\{\{`), "; is this a template that was never rendered?"},
+}
+
+// hint looks for a slip around the parser's line. It never quotes the text, which may be a Secret's.
+func hint(text []byte, line int) string {
+	lines := bytes.SplitAfterN(text, []byte{'\n'}, line+2)
+	near := bytes.Join(lines[max(min(line, len(lines))-3, 0):min(line+1, len(lines))], nil)
+	for _, slip := range slips {
+		if slip.pattern.Match(near) {
+			return slip.hint
+		}
+	}
+	return ""
 }
 
 // role is what Kubernetes expects of a value. People leave out the quotes around

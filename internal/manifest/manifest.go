@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -49,10 +50,21 @@ func (d Document) Check() error {
 		missing = "apiVersion"
 	case d.Name == "":
 		missing = "metadata.name"
+	case !isKind(d.APIVersion, d.Kind):
+		return d.Wrap(fmt.Errorf("%.80q is not a kind of %.80q: a kind is one word, and its letter case matters", d.Kind, d.APIVersion))
 	default:
 		return nil
 	}
 	return d.Wrap(errors.New("not a Kubernetes object: it has no " + missing))
+}
+
+// isKind catches a mistyped kind, which would be judged as an unknown one. A
+// CRD, whose group has a dot, may name its kind in any case.
+func isKind(apiVersion, kind string) bool {
+	foreign := strings.ContainsFunc(kind, func(r rune) bool {
+		return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	return !foreign && (strings.Contains(apiVersion, ".") || unicode.IsUpper(rune(kind[0])) && strings.ContainsFunc(kind, unicode.IsLower))
 }
 
 // Objects yields the Kubernetes objects in files and directories, in order; "-"

@@ -47,6 +47,7 @@ var forms = []struct {
 	{"CR", strings.ReplaceAll("# c\n"+podYAML("a")+"---\n"+podYAML("b"), "\n", "\r"), []string{"2 Pod/a", "7 Pod/b"}},
 	{"appended file with a BOM", podYAML("a") + "\uFEFF---\n" + podYAML("b"), []string{"1 Pod/a", "6 Pod/b"}},
 	{"marker inside a block scalar", podYAML("a") + "data: |\n  ---\n  x\n", []string{"1 Pod/a"}},
+	{"Markdown fences", "```yaml\n" + podYAML("a") + "```\n```json\n" + podJSON("b") + "\n```", []string{"2 Pod/a", "8 Pod/b"}},
 	{"flow style", "---\n{\n  apiVersion: \"v1\",\n  kind: \"Pod\",\n  metadata: {name: \"a\",},\n}\n", []string{"2 Pod/a"}},
 	{"JSON Lines", podJSON("a") + "\n\n" + podJSON("b") + podJSON("c"), []string{"1 Pod/a", "3 Pod/b", "3 Pod/c"}},
 	{"JSON among YAML", "--- " + podJSON("a") + "\n# c\n---\n" + podYAML("b"), []string{"1 Pod/a", "4 Pod/b"}},
@@ -78,6 +79,11 @@ no newline==== END logs for container c of pod n/a ====
 	{"missing marker", podYAML("a") + podYAML("b"), []string{`stdin:5: "apiVersion" appears twice; is a --- missing between two documents?`}},
 	{"key with two values", podYAML("a") + "  name: a\n  name: b\n", []string{`stdin:6: "name" appears twice in one mapping`}},
 	{"template", podYAML("{{ .Name }}"), []string{"stdin:4: a key is not a string; is this a template that was never rendered?"}},
+	{"tab", podYAML("a") + "spec:\n\tx: y\n", []string{"stdin:6: invalid YAML: found character that cannot start any token; a line is indented with a tab"}},
+	{"no-break space", "apiVersion:\u00a0v1\nkind: Pod\n", []string{
+		"stdin:2: invalid YAML: mapping values are not allowed in this context; a no-break space stands where a space should"}},
+	{"mistyped kind", strings.Replace(podYAML("a"), "Pod", "pod", 1) + "---\n{apiVersion: x.io/v1, kind: db, metadata: {name: b}}", []string{
+		`stdin:1: "pod" is not a kind of "v1": a kind is one word, and its letter case matters`, "6 db/b"}},
 	{"table", "NAME READY\nweb 1/1\n", []string{"stdin:1: " + errNotMapping.Error()}},
 	{"items that are no objects", "kind: List\nitems:\n- 7\n- metadata: {name: a}\n",
 		[]string{"stdin:3: " + errNotMapping.Error(), "stdin:4: " + notObject + "it has no kind"}},

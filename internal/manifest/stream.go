@@ -49,7 +49,7 @@ func (s *stream) run() {
 		case bytes.HasPrefix(line, byteOrderMark): // of a file that was appended to another
 			s.in.take(len(byteOrderMark))
 			s.in.atStart = true
-		case isBlank(line), line[0] == '%':
+		case isBlank(line), line[0] == '%', bytes.HasPrefix(line, fence):
 			s.in.skipLine()
 		case bytes.HasPrefix(line, logStart):
 			s.skipLog()
@@ -68,6 +68,8 @@ func (s *stream) run() {
 
 var (
 	byteOrderMark = []byte("\uFEFF")
+	// fence surrounds a manifest that was copied out of Markdown.
+	fence = []byte("```")
 	// kubectl cluster-info dump puts each container's log between these.
 	logStart, logEnd = []byte("==== START logs for "), []byte("==== END logs for ")
 	// JSON is told from YAML's flow style by the quotes around its first key.
@@ -105,6 +107,8 @@ func endsDocument(line []byte) bool {
 		return isMarker(line)
 	case logStart[0]:
 		return bytes.HasPrefix(line, logStart)
+	case fence[0]:
+		return bytes.HasPrefix(line, fence)
 	default:
 		return bytes.HasPrefix(line, byteOrderMark)
 	}
