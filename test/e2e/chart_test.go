@@ -134,7 +134,7 @@ func TestChart(t *testing.T) {
 	}
 	const selector = "app.kubernetes.io/name=kubevitals"
 
-	t.Run("one namespace, by its own administrator", func(t *testing.T) {
+	t.Run("one namespace by its own administrator", func(t *testing.T) {
 		ns := restricted(t, "team")
 		owner := cp.KubeconfigFor(t, cp.Token(t, ns, "owner"))
 		cp.Apply(t, ns, `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: owner},
