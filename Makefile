@@ -30,6 +30,7 @@ lint:
 	cd test && go vet -tags soak ./...
 	lint=$$($(FIND) golangci-lint) && "$$lint" run && cd test && "$$lint" run
 	buf=$$($(FIND) buf) && "$$buf" lint
+	cd server/page && npm ci && npm run check
 
 generate:
 	buf=$$($(FIND) buf) && "$$buf" generate

@@ -50,7 +50,7 @@ func alertsRead(t *testing.T, name string) string {
 const alertsValues = `
 config:
   exportLabels: [team, app.kubernetes.io/name]
-  rollouts: [{name: shop, strategy: {type: All}, filter: {names: [web]}}]
+  rollouts: [{name: shop, strategy: {type: All}, filter: {kinds: [Deployment], names: [web]}}]
 serviceMonitor: {enabled: true, interval: 1s}
 prometheusRule: {enabled: true, interval: 1s, failedSeconds: 0, degradedSeconds: 0, resolveSeconds: 5, pageURL: "https://vitals.example.com/"}
 dashboards: {enabled: true}

@@ -54,6 +54,7 @@ var (
 		"grpcurl":                 {dir: "grpcurl-1.9.3", conda: "grpcurl=1.9.3", module: "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3"},
 		"buf":                     {dir: "buf-1.66.0", conda: "buf=1.66.0", module: "github.com/bufbuild/buf/cmd/buf@v1.66.0"},
 		"golangci-lint":           {dir: "golangci-lint-2.12.2", conda: "golangci-lint=2.12.2", module: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2"},
+		"kube-state-metrics":      {dir: "kube-state-metrics-2.20.0", module: "k8s.io/kube-state-metrics/v2@v2.20.0"},
 	}
 
 	// aliases are the other names under which systems install a program.
