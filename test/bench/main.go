@@ -15,12 +15,13 @@ import (
 )
 
 var (
-	only    = flag.String("only", "reference,scale,shapes,files", "the parts to run")
-	rounds  = flag.Int("rounds", 3, "syncs of each client; the median is reported")
-	seconds = flag.Int("seconds", 15, "length of each run of updates")
-	binary  = flag.String("binary", "", "the kubevitals to measure; by default this checkout's")
-	hold    = flag.Bool("hold", false, "seed the reference cluster, print its kubeconfig, and wait for Enter before each run")
-	floorOf = flag.String("floor", "", "act as the floor client of this kubeconfig")
+	only      = flag.String("only", "reference,scale,shapes,files", "the parts to run")
+	onlyShape = flag.String("shape", "", "run only the shapes whose name holds this")
+	rounds    = flag.Int("rounds", 3, "syncs of each client; the median is reported")
+	seconds   = flag.Int("seconds", 15, "length of each run of updates")
+	binary    = flag.String("binary", "", "the kubevitals to measure; by default this checkout's")
+	hold      = flag.Bool("hold", false, "seed the reference cluster, print its kubeconfig, and wait for Enter before each run")
+	floorOf   = flag.String("floor", "", "act as the floor client of this kubeconfig")
 )
 
 func main() {

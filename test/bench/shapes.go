@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -21,6 +22,7 @@ type shape struct {
 }
 
 var otherShapes = []shape{
+	{"the reference cluster, replayed", func(source *fakeapi.Server) { fillApps(source, referenceApps, healthyPod) }, "Widget", pb.Phase_PHASE_RUNNING, referenceApps},
 	{"100 objects", func(source *fakeapi.Server) { fillApps(source, 7, healthyPod) }, "Widget", pb.Phase_PHASE_RUNNING, 7},
 	{"500 CRDs", fillCRDs, "Gadget0", pb.Phase_PHASE_RUNNING, 10},
 	{"a DaemonSet of 5,000 Pods", fillDaemonSet, "DaemonSet", pb.Phase_PHASE_DEGRADED, 1},
@@ -40,6 +42,9 @@ var otherShapes = []shape{
 
 func shapes() {
 	for _, shape := range otherShapes {
+		if !strings.Contains(shape.name, *onlyShape) {
+			continue
+		}
 		fmt.Printf("-- %s\n", shape.name)
 		replay(shape.fill, func(_ *fakeapi.Server, s *service) {
 			show("CPU to first sync", s.cpu().Seconds(), "s")
