@@ -16,10 +16,10 @@ type Health struct {
 	// Memo is for a reader to keep its encoding of this answer in.
 	Memo atomic.Pointer[[]byte]
 
-	own         health.Stage
-	owners      *[]health.Ref
-	rollup      *rollup
-	transitions *[]Transition
+	own    health.Stage
+	owners *[]health.Ref
+	rollup *rollup
+	steps  *[]step
 
 	// Since is when Phase began. HealthySince and ResourcesSince are when the
 	// statuses of Healthy and ResourcesHealthy last changed. Each may be missing.
@@ -86,10 +86,6 @@ func (h *Health) Owners() []health.Ref { return deref(h.owners) }
 // Counts returns the directly owned objects that count, by the phase in which they reach this one.
 func (h *Health) Counts() []Count { return h.rolled().counts }
 
-// Transitions returns the latest changes of phase or state, oldest first. They
-// are kept for top owners and for objects with children.
-func (h *Health) Transitions() []Transition { return deref(h.transitions) }
-
 func deref[T any](list *[]T) []T {
 	if list == nil {
 		return nil
@@ -127,6 +123,6 @@ func sameAnswer(a, b *Health) bool {
 // inherit gives h all that is not computed, from an equal answer.
 func (h *Health) inherit(from *Health) {
 	h.Since, h.HealthySince, h.ResourcesSince = from.Since, from.HealthySince, from.ResourcesSince
-	h.transitions = from.transitions
+	h.steps = from.steps
 	h.Memo.Store(from.Memo.Load())
 }

@@ -3,10 +3,8 @@ package aggregator
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -55,17 +53,23 @@ func expectedKinds(policy *health.Policy) iter.Seq[health.GroupKind] {
 type bucket struct {
 	kind      *kindState
 	namespace string
-	byName    map[string]*node
-	sorted    atomic.Pointer[[]*node] // made by the first reader after a change of members
+	nodes     []*node // by name; a map would cost six times the memory
 	phases    PhaseCounts
 	tops      int
 }
 
 func (b *bucket) scope() health.Scope { return health.Scope{Kind: b.kind.Kind, Namespace: b.namespace} }
 
-func (b *bucket) add(n *node) {
-	b.byName[n.summary.Name] = n
-	b.sorted.Store(nil)
+// position returns where a name is or belongs, and its node if it is there.
+func (b *bucket) position(name string) (int, *node) {
+	if last := len(b.nodes) - 1; last < 0 || b.nodes[last].summary.Name < name {
+		return last + 1, nil // as throughout a list
+	}
+	at, found := slices.BinarySearchFunc(b.nodes, name, func(n *node, name string) int { return strings.Compare(n.summary.Name, name) })
+	if !found {
+		return at, nil
+	}
+	return at, b.nodes[at]
 }
 
 func (b *bucket) count(h *Health, delta int) {
@@ -76,16 +80,6 @@ func (b *bucket) count(h *Health, delta int) {
 	if h.Top {
 		b.tops += delta
 	}
-}
-
-func (b *bucket) inOrder() []*node {
-	if sorted := b.sorted.Load(); sorted != nil {
-		return *sorted
-	}
-	sorted := slices.AppendSeq(make([]*node, 0, len(b.byName)), maps.Values(b.byName))
-	slices.SortFunc(sorted, func(a, b *node) int { return strings.Compare(a.summary.Name, b.summary.Name) })
-	b.sorted.Store(&sorted)
-	return sorted
 }
 
 func (c *Cluster) kind(name health.GroupKind) *kindState {
@@ -115,7 +109,7 @@ func (c *Cluster) bucket(scope health.Scope) *bucket {
 		if len(k.sources) == 0 {
 			k.Kind = scope.Kind
 		}
-		b = &bucket{kind: k, namespace: scope.Namespace, byName: map[string]*node{}}
+		b = &bucket{kind: k, namespace: scope.Namespace}
 		k.buckets[scope.Namespace] = b
 		c.buckets = slices.Insert(c.buckets, c.bucketPosition(scope), b)
 	}
@@ -131,9 +125,8 @@ func (c *Cluster) bucketPosition(scope health.Scope) int {
 }
 
 func (c *Cluster) removeFromBucket(b *bucket, n *node) {
-	delete(b.byName, n.summary.Name)
-	b.sorted.Store(nil)
-	if len(b.byName) == 0 {
+	at, _ := b.position(n.summary.Name)
+	if b.nodes = slices.Delete(b.nodes, at, at+1); len(b.nodes) == 0 {
 		at := c.bucketPosition(b.scope())
 		c.buckets = slices.Delete(c.buckets, at, at+1)
 		delete(b.kind.buckets, b.namespace)
@@ -144,7 +137,8 @@ func (c *Cluster) removeFromBucket(b *bucket, n *node) {
 func (c *Cluster) find(kind health.GroupKind, namespace, name string) *node {
 	if k := c.kinds[kind]; k != nil {
 		if b := k.buckets[namespace]; b != nil {
-			return b.byName[name]
+			_, n := b.position(name)
+			return n
 		}
 	}
 	return nil
@@ -160,7 +154,7 @@ func (c *Cluster) nodesIn(scope health.Scope) iter.Seq[*node] {
 			if scope.Namespace != "" && scope.Namespace != namespace {
 				continue
 			}
-			for _, n := range b.byName {
+			for _, n := range b.nodes {
 				if !yield(n) {
 					return
 				}

@@ -80,6 +80,9 @@ func (f *family) causes() (below []Cause, total int32, bad bool) {
 	if bad = f.bad.children > 0; bad {
 		t = &f.bad
 	}
+	if only := f.unwell[0]; t.children == 1 && !only.softened && only.seen.deepest() != nil {
+		return only.seen.deepest(), only.seen.deepestTotal(), bad
+	}
 	var room [MaxCauses * MaxCauses]Cause
 	found, repeats := room[:0], int64(0)
 	// The first five children hold the worst five causes, unless they share some.

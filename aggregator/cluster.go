@@ -63,6 +63,7 @@ func (c *Cluster) Delete(s *health.Summary) {
 // Replace makes summaries the only objects of a scope, and the scope Live, in
 // one step. Objects that did not change produce no update.
 func (c *Cluster) Replace(scope health.Scope, summaries []*health.Summary) {
+	summaries = inListingOrder(summaries)
 	c.write(func() {
 		src := c.source(scope)
 		old := slices.Collect(c.nodesIn(scope))
@@ -72,7 +73,7 @@ func (c *Cluster) Replace(scope health.Scope, summaries []*health.Summary) {
 		for _, s := range summaries {
 			c.put(s).unlisted = false
 		}
-		for _, n := range old {
+		for _, n := range slices.Backward(old) {
 			if n.unlisted && !n.gone {
 				c.remove(n)
 			}
@@ -81,10 +82,19 @@ func (c *Cluster) Replace(scope health.Scope, summaries []*health.Summary) {
 	})
 }
 
+// inListingOrder makes filling a bucket a matter of appending.
+func inListingOrder(summaries []*health.Summary) []*health.Summary {
+	order := func(a, b *health.Summary) int { return CompareRefs(a.Ref, b.Ref) }
+	if slices.IsSortedFunc(summaries, order) {
+		return summaries
+	}
+	return slices.SortedStableFunc(slices.Values(summaries), order)
+}
+
 // Drop removes a scope and its objects: the kind no longer exists.
 func (c *Cluster) Drop(scope health.Scope) {
 	c.write(func() {
-		for _, n := range slices.Collect(c.nodesIn(scope)) {
+		for _, n := range slices.Backward(slices.Collect(c.nodesIn(scope))) {
 			c.remove(n)
 		}
 		c.dropSource(scope)
@@ -121,23 +131,17 @@ func (c *Cluster) write(change func()) {
 }
 
 func (c *Cluster) put(s *health.Summary) *node {
-	b := c.bucket(s.Scope)
-	n := b.byName[s.Name]
-	if n != nil && n.summary.UID != s.UID {
+	n := c.byUID[s.UID]
+	if n != nil && CompareRefs(n.summary.Ref, s.Ref) == 0 {
+		c.byUID[s.UID] = n // The key is a string of the summary: renewing it lets the old one go.
+	} else if n = c.find(s.Kind.GroupKind, s.Namespace, s.Name); n == nil {
+		return c.add(s)
+	} else if n.summary.UID != s.UID {
 		c.remove(n)
-		b, n = c.bucket(s.Scope), nil
-	}
-	b.kind.noteExpected(s.Extra)
-	if n == nil {
-		return c.add(b, s)
+		return c.add(s)
 	}
 	old := n.summary
 	n.summary = s
-	// The keys are strings of the summary: renewing them lets the old one go.
-	b.byName[s.Name] = n
-	if c.byUID[s.UID] == n {
-		c.byUID[s.UID] = n
-	}
 	if !slices.Equal(old.Owners, s.Owners) {
 		c.leaveOwners(n, old)
 		c.joinOwners(n)
@@ -150,16 +154,21 @@ func (c *Cluster) put(s *health.Summary) *node {
 	if old.Labels != s.Labels {
 		c.relabel(n, old.Labels, s.Labels)
 	}
-	if old.Extra != s.Extra && !sameDeclarations(&old.Extras().Policy, &s.Extras().Policy) {
-		c.markRelink(n)
+	if old.Extra != s.Extra {
+		c.kind(s.Kind.GroupKind).noteExpected(s.Extra)
+		if !sameDeclarations(&old.Extras().Policy, &s.Extras().Policy) {
+			c.markRelink(n)
+		}
 	}
 	c.markDirty(n)
 	return n
 }
 
-func (c *Cluster) add(b *bucket, s *health.Summary) *node {
-	n := &node{summary: s}
-	b.add(n)
+func (c *Cluster) add(s *health.Summary) *node {
+	n, b := &node{summary: s}, c.bucket(s.Scope)
+	at, _ := b.position(s.Name)
+	b.nodes = slices.Insert(b.nodes, at, n)
+	b.kind.noteExpected(s.Extra)
 	if c.byUID[s.UID] == nil {
 		c.byUID[s.UID] = n
 		c.adoptOrphans(n)

@@ -49,7 +49,7 @@ func (c *Cluster) kindCoverage() []KindCoverage {
 			kind := KindCoverage{Scope: src.scope, Freshness: Freshness{src.state, src.blind(), src.reason, src.downSince}}
 			for namespace, b := range k.buckets {
 				if src.scope.Namespace == "" || src.scope.Namespace == namespace {
-					kind.Objects += len(b.byName)
+					kind.Objects += len(b.nodes)
 				}
 			}
 			kinds = append(kinds, kind)

@@ -67,7 +67,7 @@ func (c *Cluster) indexLabel(key string) {
 	}
 	c.selectors.keys = append(c.selectors.keys, key)
 	for _, b := range c.buckets {
-		for _, n := range b.byName {
+		for _, n := range b.nodes {
 			if value, found := n.summary.Labels.Lookup(key); found {
 				c.selectors.labelling.add(health.Label{Key: key, Value: value}, n)
 			}

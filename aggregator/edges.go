@@ -71,7 +71,7 @@ func (c *Cluster) link(owner, child *node, how via) {
 		}
 	}
 	if owner.family == nil {
-		owner.family = &family{}
+		owner.family = &family{particulars: &noParticulars}
 	}
 	e := &edge{owner: owner, child: child, index: int32(len(owner.family.edges))}
 	owner.family.edges = append(owner.family.edges, e)

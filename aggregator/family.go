@@ -15,22 +15,47 @@ type family struct {
 	touched []*edge       // children to look at again at the next fold
 	self    *[]health.Ref // the owner, shared by the answers of children that have no other
 
+	// Of the children that count.
+	counts      []Count // by scope; copied before a change while published
+	runningPods int32
+	blind       int32
+	published   bool
+
+	// particulars is the shared, empty noParticulars until particularize is called.
+	*particulars
+}
+
+// particulars is the part of a family that stays empty while all is plain and healthy.
+type particulars struct {
 	// Of all children, counted or not.
 	failed  map[*edge]struct{} // the only ones whose weight terms and marks can change, History aside
 	lenders []*edge
-	foreign *foreignScopes
+	foreign foreignScopes
 	marks   *marks // nil until needed
-	terms   terms
-	blames  bool // a Reviewer holds some child to a verdict other than its own
+	terms   terms  // as of the last fold
+	blames  bool   // a Reviewer holds some child to a verdict other than its own
 
-	// Of the children that count.
-	counts       []Count // by scope
+	// Of the children that count and are not healthy.
 	phases       PhaseCounts
 	unwell       unwellHeap
 	bad, waiting tier
-	runningPods  int32
 	failedPods   int32
-	blind        int32
+}
+
+var noParticulars particulars
+
+// particularize must come before any write to the particulars.
+func (f *family) particularize() {
+	if f.particulars == &noParticulars {
+		f.particulars = &particulars{}
+	}
+}
+
+// shedParticulars lets go of particulars that hold nothing.
+func (f *family) shedParticulars() {
+	if len(f.failed)+len(f.lenders)+len(f.foreign.uses)+len(f.terms.history)+len(f.unwell) == 0 && !f.blames {
+		f.particulars = &noParticulars
+	}
 }
 
 // tier totals the children that are bad, or those that are waiting.
@@ -58,15 +83,18 @@ func (f *family) observe(e *edge, seen *Health) {
 	f.note(e, before, -1)
 
 	if seen != nil && seen.Phase == health.Failed {
-		if f.failed == nil {
+		if f.particularize(); f.failed == nil {
 			f.failed = map[*edge]struct{}{}
 		}
 		f.failed[e] = struct{}{}
 	} else {
 		delete(f.failed, e)
 	}
-	f.lenders = slices.DeleteFunc(f.lenders, func(lender *edge) bool { return lender == e })
+	if before != nil && before.Summary.Traits.Has(health.LendsState) {
+		f.lenders = slices.DeleteFunc(f.lenders, func(lender *edge) bool { return lender == e })
+	}
 	if seen != nil && seen.Summary.Traits.Has(health.LendsState) {
+		f.particularize()
 		f.lenders = append(f.lenders, e)
 	}
 }
@@ -99,24 +127,24 @@ func (f *family) count(e *edge, w weight) {
 
 func (f *family) tally(e *edge, delta int32) {
 	child := e.seen
-	f.phases[e.phase] += delta
 	f.tallyScope(child.Summary.Scope, e.phase, delta)
 	if child.blind {
 		f.blind += delta
 	}
-	if child.Summary.Traits.Has(health.Replica) {
-		// By its own verdict, so that going stale does not turn Degraded into Failed.
-		if child.Own().Phase == health.Running {
-			f.runningPods += delta
-		}
-		if e.phase == health.Failed {
-			f.failedPods += delta
-		}
+	// By its own verdict, so that going stale does not turn Degraded into Failed.
+	isPod := child.Summary.Traits.Has(health.Replica)
+	if isPod && child.Own().Phase == health.Running {
+		f.runningPods += delta
 	}
 	if e.phase.Healthy() == health.StatusTrue {
 		return
 	}
 
+	f.particularize()
+	f.phases[e.phase] += delta
+	if isPod && e.phase == health.Failed {
+		f.failedPods += delta
+	}
 	t := &f.waiting
 	if isBad(e.phase) {
 		t = &f.bad
@@ -138,6 +166,9 @@ func (f *family) tally(e *edge, delta int32) {
 }
 
 func (f *family) tallyScope(scope health.Scope, phase health.Phase, delta int32) {
+	if f.published {
+		f.counts, f.published = slices.Clone(f.counts), false
+	}
 	at, found := slices.BinarySearchFunc(f.counts, scope, func(c Count, scope health.Scope) int {
 		return compareScopes(c.Scope, scope)
 	})
@@ -170,8 +201,8 @@ type foreignScopes struct {
 }
 
 func (f *family) noteForeign(scope health.Scope, delta int32) {
-	if f.foreign == nil {
-		f.foreign = &foreignScopes{uses: map[health.Scope]int32{}}
+	if f.particularize(); f.foreign.uses == nil {
+		f.foreign.uses = map[health.Scope]int32{}
 	}
 	uses := f.foreign.uses[scope] + delta
 	f.foreign.uses[scope] = uses
@@ -184,10 +215,7 @@ func (f *family) noteForeign(scope health.Scope, delta int32) {
 }
 
 func (s *foreignScopes) list() []health.Scope {
-	if s == nil {
-		return nil
-	}
-	if s.sorted == nil {
+	if s.sorted == nil && len(s.uses) > 0 {
 		s.sorted = slices.SortedFunc(maps.Keys(s.uses), compareScopes)
 	}
 	return s.sorted

@@ -11,7 +11,7 @@ import (
 func isBad(p health.Phase) bool      { return p.Healthy() == health.StatusFalse }
 func isUnderWay(p health.Phase) bool { return p == health.Pending || p == health.Progressing }
 
-var childless family
+var childless = family{particulars: &noParticulars}
 
 // fold computes the answer for n from its summary and its children's answers,
 // and says when that next changes by itself.
@@ -38,7 +38,7 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	if h.Stale && !isBad(h.Phase) {
 		h.Phase = health.Unknown
 	}
-	h.rollUp(f, plain, n.health)
+	h.rollUp(f, plain)
 	h.setOwners(n)
 
 	// A paused clock needs no timer: the object is folded again when its watch is back.
@@ -81,11 +81,12 @@ func (n *node) updateFamily(own health.Stage, review health.Review) *family {
 		return &childless
 	}
 	if len(review.Blamed) > 0 || f.blames {
+		f.particularize()
+		f.blames = len(review.Blamed) > 0
 		for _, e := range f.edges {
 			f.touch(e)
 		}
 	}
-	f.blames = len(review.Blamed) > 0
 	f.update(termsOf(n.summary, own, review.Tolerant), func(e *edge) *Health {
 		if e.via == 0 || e.cut {
 			return nil
@@ -186,8 +187,8 @@ func (f *family) waitingSince() (since health.Time) {
 	return since
 }
 
-// rollUp adds what the answer takes from the children, sharing what it can with the answer before.
-func (h *Health) rollUp(f *family, plain health.Stage, before *Health) {
+// rollUp adds what the answer takes from the children.
+func (h *Health) rollUp(f *family, plain health.Stage) {
 	r := rollup{counts: f.counts, foreign: f.foreign.list()}
 	if lender := f.lender(); lender != nil {
 		own := h.Own()
@@ -204,10 +205,8 @@ func (h *Health) rollUp(f *family, plain health.Stage, before *Health) {
 	if f == &childless && h.own == plain {
 		return
 	}
-	if before != nil && slices.Equal(before.Counts(), r.counts) {
-		r.counts = before.Counts()
-	} else {
-		r.counts = slices.Clone(r.counts)
+	if f != &childless {
+		f.published = true
 	}
 	h.rollup = new(r)
 }

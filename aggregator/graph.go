@@ -72,7 +72,7 @@ func Evaluate(summaries []*health.Summary, now time.Time) *Graph {
 	g := New(Options{Clusters: names, Now: func() time.Time { return now }})
 	c := g.clusters[0]
 	c.whole = true
-	for _, s := range summaries {
+	for _, s := range inListingOrder(summaries) {
 		c.source(health.Scope{Kind: s.Kind}).synced = true
 		c.put(s)
 	}

@@ -67,7 +67,7 @@ func (m *marks) hold(key markKey, created health.Time, delta int32) {
 
 // hasLater reports whether a sibling of some sort was created after s.
 func (f *family) hasLater(sort siblingSort, s *health.Summary) bool {
-	if f.marks == nil {
+	if f.particularize(); f.marks == nil {
 		f.marks = &marks{newest: map[markKey]mark{}}
 		for _, e := range f.edges {
 			if e.seen != nil {

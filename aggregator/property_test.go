@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -231,6 +232,9 @@ func TestAnyOrderOfEventsGivesWhatAFreshGraphGives(t *testing.T) {
 		if left := len(c.byUID) + len(c.buckets) + len(c.orphans) + len(c.declared) + len(c.timers) +
 			len(c.selectors.owners) + len(c.selectors.labelling); left != 0 {
 			t.Fatalf("seed %d: %d entries are left in an empty graph", seed, left)
+		}
+		if !reflect.ValueOf(noParticulars).IsZero() {
+			t.Fatalf("seed %d: the shared particulars were written to: %+v", seed, noParticulars)
 		}
 	}
 }

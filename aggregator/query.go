@@ -56,11 +56,11 @@ func (g *Graph) page(filter *Filter, after health.Ref, limit int) []*Health {
 // named returns the nodes with the given sorted names, or all if none is given.
 func (b *bucket) named(names []string) []*node {
 	if len(names) == 0 {
-		return b.inOrder()
+		return b.nodes
 	}
 	var nodes []*node
 	for _, name := range names {
-		if n := b.byName[name]; n != nil {
+		if _, n := b.position(name); n != nil {
 			nodes = append(nodes, n)
 		}
 	}

@@ -51,19 +51,19 @@ func (h *Health) Redact(visible func(health.Scope) bool) *Health {
 		own.State = r.plain.Verdict.Value().State
 		out.own.Verdict = unique.Make(own)
 	}
-	var transitions []Transition
-	for _, t := range h.Transitions() {
-		if t.Cause != nil && hidden(t.Cause.Scope) {
-			t.Cause = nil
+	var steps []step
+	for _, s := range deref(h.steps) {
+		if s.cause != nil && hidden(s.cause.Scope) {
+			s.cause = nil
 		}
 		if hideState {
-			t.FromState, t.ToState = "", ""
+			s.state = noState
 		}
-		if t.From != t.To || t.FromState != t.ToState {
-			transitions = append(transitions, t)
+		if last := len(steps) - 1; last < 0 || steps[last].phase != s.phase || steps[last].state != s.state {
+			steps = append(steps, s)
 		}
 	}
-	out.transitions = &transitions
+	out.steps = &steps
 	if !hid {
 		return h
 	}

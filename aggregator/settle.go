@@ -32,7 +32,7 @@ func (c *Cluster) settle() {
 				c.refresh(n)
 			}
 		}
-		reset(&c.byDepth[depth])
+		reset(&c.byDepth[depth], 64)
 		c.sortDirty() // owners, which are all less deep
 	}
 	c.graph.wakeBy(c.timers.next())
@@ -48,7 +48,7 @@ func (c *Cluster) sortDirty() int {
 		c.byDepth[n.depth] = append(c.byDepth[n.depth], n)
 		deepest = max(deepest, int(n.depth))
 	}
-	reset(&c.dirty)
+	reset(&c.dirty, 64)
 	return deepest
 }
 
@@ -102,7 +102,7 @@ func (c *Cluster) date(n *node, before, h *Health) {
 	if before == nil {
 		h.Since = min(firstSince(n, h), now)
 		h.HealthySince, h.ResourcesSince = h.Since, h.Since
-		c.noteTransition(&Health{}, h)
+		c.noteTransition(nil, h)
 		return
 	}
 	h.Since, h.HealthySince, h.ResourcesSince = before.Since, before.HealthySince, before.ResourcesSince
@@ -119,7 +119,7 @@ func (c *Cluster) date(n *node, before, h *Health) {
 	if h.ResourcesHealthy != before.ResourcesHealthy {
 		h.ResourcesSince = now
 	}
-	h.transitions = before.transitions
+	h.steps = before.steps
 	if h.Phase != before.Phase || h.Own().State != before.Own().State {
 		c.noteTransition(before, h)
 	}
@@ -145,9 +145,9 @@ func drain[T any](list *[]T) []T {
 	return held
 }
 
-// reset empties a work list, keeping its room unless a bulk change made it large.
-func reset[T any](list *[]T) {
-	if cap(*list) > 64 {
+// reset empties a work list, and keeps its room unless a bulk change made that more than usual.
+func reset[T any](list *[]T, usual int) {
+	if cap(*list) > usual {
 		*list = nil
 		return
 	}

@@ -3,6 +3,8 @@ package aggregator
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -25,24 +27,63 @@ type loggedTransition struct {
 	Transition
 }
 
-// noteTransition records the step from before, which is empty for a new object, to h.
+// step is what is kept of a transition: where it led. Every owner has up to
+// MaxTransitions of them after a first one that says where it started.
+type step struct {
+	state unique.Handle[string]
+	cause *Cause
+	time  health.Time
+	phase health.Phase
+}
+
+var noState = unique.Make("")
+
+func stepTo(h *Health, now health.Time) step {
+	s := step{state: noState, time: now, phase: h.Phase}
+	if state := h.Own().State; state != "" {
+		s.state = unique.Make(state)
+	}
+	if causes, _ := h.Causes(); len(causes) == 1 {
+		s.cause = &causes[0] // shared with the levels below
+	} else if len(causes) > 1 {
+		s.cause = new(causes[0])
+	}
+	return s
+}
+
+func transition(from, to step) Transition {
+	return Transition{to.time, from.phase, to.phase, from.state.Value(), to.state.Value(), to.cause}
+}
+
+// Transitions returns the latest changes of phase or state, oldest first. They
+// are kept for top owners and for objects with children.
+func (h *Health) Transitions() (transitions []Transition) {
+	steps := deref(h.steps)
+	for i := 1; i < len(steps); i++ {
+		transitions = append(transitions, transition(steps[i-1], steps[i]))
+	}
+	return transitions
+}
+
+// noteTransition records the change from before, which is nil for a new object, to h.
 func (c *Cluster) noteTransition(before, h *Health) {
-	keep := before.Phase != 0 && (h.Top || h.rollup != nil)
+	keep := before != nil && (h.Top || h.rollup != nil || h.steps != nil)
 	log := h.Top && c.graph.log != nil && c.announced
 	if !keep && !log {
 		return
 	}
-	t := Transition{Time: c.graph.now, From: before.Phase, To: h.Phase, FromState: before.Own().State, ToState: h.Own().State}
-	if causes, _ := h.Causes(); len(causes) > 0 {
-		t.Cause = new(causes[0])
-	}
-	if keep {
-		kept := before.Transitions()
-		kept = kept[max(0, len(kept)-MaxTransitions+1):]
-		h.transitions = new(append(append(make([]Transition, 0, len(kept)+1), kept...), t))
+	from, to := step{state: noState}, stepTo(h, c.graph.now)
+	if before != nil {
+		kept := deref(before.steps)
+		if len(kept) == 0 {
+			kept = []step{stepTo(before, 0)}
+			kept[0].cause = nil
+		}
+		from = kept[len(kept)-1]
+		h.steps = new(slices.Concat(kept[max(0, len(kept)-MaxTransitions):], []step{to}))
 	}
 	if log {
-		c.graph.unlogged = append(c.graph.unlogged, loggedTransition{h.Summary.Ref, t})
+		c.graph.unlogged = append(c.graph.unlogged, loggedTransition{h.Summary.Ref, transition(from, to)})
 	}
 }
 

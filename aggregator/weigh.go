@@ -74,12 +74,24 @@ func (f *family) update(t terms, look func(*edge) *Health) {
 			f.touch(e)
 		}
 	}
-	f.terms = t
+	if len(t.history) > 0 {
+		f.particularize()
+	}
+	f.keep(t)
 	for _, e := range f.touched {
 		e.touched = false
 		f.count(e, f.weigh(e.seen))
 	}
-	reset(&f.touched)
+	f.keep(t) // counting may have made the particulars
+	f.shedParticulars()
+	reset(&f.touched, 1)
+}
+
+// keep stores the terms where they can matter: without particulars, no child is weighed by them.
+func (f *family) keep(t terms) {
+	if f.particulars != &noParticulars {
+		f.terms = t
+	}
 }
 
 func (f *family) weigh(child *Health) weight {
