@@ -2,6 +2,7 @@ package aggregator
 
 import (
 	"slices"
+	"time"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -16,6 +17,24 @@ func (c *Cluster) joinOwners(n *node) {
 			c.link(owner, n, viaReference)
 		}
 	}
+}
+
+// ownerLag is how long after its creation an object may wait for its owner, which
+// comes by another watch. Until then it does not flash up as a top owner.
+const ownerLag = 3 * time.Second
+
+// awaitsOwner returns until when an object with no owner in the graph waits for one, or zero.
+func (c *Cluster) awaitsOwner(s *health.Summary) health.Time {
+	now, until := c.graph.now, s.Created.Add(ownerLag)
+	if c.whole || until <= now || s.Created > now.Add(ownerLag) {
+		return 0
+	}
+	for _, reference := range s.Owners {
+		if src := c.kinds[reference.Value().GroupKind].sourceOf(s.Namespace); src != nil && src.state == Live {
+			return until
+		}
+	}
+	return 0
 }
 
 // leaveOwners undoes joinOwners for the summary that n had then.

@@ -40,6 +40,9 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	}
 	h.rollUp(f, plain)
 	h.setOwners(n)
+	if until := c.awaitsOwner(s); h.Top && until != 0 {
+		h.Top, wake = false, health.Earliest(wake, until)
+	}
 
 	// A paused clock needs no timer: the object is folded again when its watch is back.
 	if childrenNow == now {

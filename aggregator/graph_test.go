@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -53,6 +54,18 @@ func TestANameReusedWithANewUIDLosesItsChildren(t *testing.T) {
 	w.want("app", "Running True")
 	if !w.get("p").Top {
 		t.Error("the orphan is not a top owner")
+	}
+}
+
+func TestANewObjectWaitsAMomentForItsOwner(t *testing.T) {
+	pod := object(pods, "p", health.Pending)
+	pod.Created, pod.Owners = start, append(pod.Owners, unique.Make(health.Owner{GroupKind: sets.GroupKind, UID: "late"}))
+	w := newWorld(t, pod)
+	if w.get("p").Top {
+		t.Error("it flashed up as a top owner")
+	}
+	if w.pass(ownerLag); !w.get("p").Top {
+		t.Error("it stayed hidden although its owner never came")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 	"time"
+	"unique"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -101,10 +102,11 @@ func (c *chaos) policy() (p health.Policy) {
 type blameOldest struct{}
 
 func (blameOldest) Review(children []*health.Summary, _ health.Time) health.Review {
-	review := health.Review{Blamed: map[*health.Summary]health.Stage{}}
+	review, last := health.Review{Blamed: map[*health.Summary]health.Stage{}}, ""
 	for _, child := range children {
 		if child.Created == start-3 {
-			review.Blamed[child], review.Own = stage(health.Failed, start), stage(health.Degraded, start)
+			review.Blamed[child], last = stage(health.Failed, start), max(last, child.Name)
+			review.Own = health.Stage{Verdict: unique.Make(health.Verdict{Phase: health.Degraded, Message: last + " is late"}), Since: start}
 		}
 	}
 	return review

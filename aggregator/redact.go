@@ -51,9 +51,16 @@ func (h *Health) Redact(visible func(health.Scope) bool) *Health {
 		own.State = r.plain.Verdict.Value().State
 		out.own.Verdict = unique.Make(own)
 	}
+	// A Reviewer's words may name a child.
+	hideWords := h.Summary.Extras().Policy.Reviewer != nil && len(r.counts) < len(h.Counts())
+	if hideWords {
+		own := out.Own()
+		own.Message = ""
+		out.own.Verdict = unique.Make(own)
+	}
 	var steps []step
 	for _, s := range deref(h.steps) {
-		if s.cause != nil && hidden(s.cause.Scope) {
+		if s.cause != nil && (hidden(s.cause.Scope) || hideWords) {
 			s.cause = nil
 		}
 		if hideState {

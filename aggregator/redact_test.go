@@ -22,6 +22,16 @@ func TestAHiddenCauseLeavesThePhase(t *testing.T) {
 	}
 }
 
+func TestAReviewersWordsAreHiddenWithTheChildren(t *testing.T) {
+	late := object(pods, "p", health.Progressing, "app")
+	late.Created = start - 3
+	w := newWorld(t, withPolicy(object(apps, "app", health.Running), health.Policy{Reviewer: blameOldest{}}), late)
+	seen := w.get("app").Redact(func(s health.Scope) bool { return s.Kind != pods })
+	if w.get("app").Own().Message != "p is late" || seen.Own().Message != "" || seen.Phase != health.Failed {
+		t.Errorf("got %s", describe(seen))
+	}
+}
+
 func TestAnEdgeIntoAnotherNamespaceTellsNothing(t *testing.T) {
 	w := newWorld(t, object(apps, "top", health.Running), withPolicy(object(apps, "probe", health.Running, "top"),
 		health.Policy{Children: []health.Child{{GroupKind: sets.GroupKind, Namespace: "secret", Name: "set"}}}))
