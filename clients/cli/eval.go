@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -44,8 +46,9 @@ func Eval(ctx context.Context, conn grpc.ClientConnInterface, out, errOut io.Wri
 	if err := s.refresh(ctx, nil); err != nil {
 		return err
 	}
-	if err := q.resolve(s); err != nil {
-		return err
+	var unknown unknownKindError
+	if err := q.resolve(s); errors.As(err, &unknown) {
+		return errors.New(join("; ", fmt.Sprintf("the input has no kind %q", unknown.word), unknown.hint()))
 	}
 	r := report{out: out, errOut: errOut, now: opts.Now, format: opts.Output, noHeaders: opts.noHeaders, expand: opts.expand}
 	if r.now.IsZero() {

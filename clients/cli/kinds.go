@@ -131,10 +131,14 @@ func (c catalog) resolve(word string) ([]*kind, error) {
 type unknownKindError struct{ word, suggestion string }
 
 func (e unknownKindError) Error() string {
+	return fmt.Sprintf("no kind %q is watched; %s", e.word, cmp.Or(e.hint(), "the coverage command lists those that are"))
+}
+
+func (e unknownKindError) hint() string {
 	if e.suggestion == "" {
-		return fmt.Sprintf("no kind %q is watched; the coverage command lists those that are", e.word)
+		return ""
 	}
-	return fmt.Sprintf("no kind %q is watched; did you mean %q?", e.word, e.suggestion)
+	return fmt.Sprintf("did you mean %q?", e.suggestion)
 }
 
 // suggest returns the known name nearest to a misspelt one, or "".

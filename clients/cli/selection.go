@@ -163,8 +163,9 @@ func (q *query) kindWords() []string {
 	return words
 }
 
-// resolve completes the filter from what the session covers. The filter may
-// match more than was asked for, and matches has the last word.
+// resolve completes the filter from what the session covers, or returns an
+// unknownKindError. The filter may match more than was asked for, and matches
+// has the last word.
 func (q *query) resolve(s *session) error {
 	namespaced, clusterScoped := len(q.operands) == 0, false
 	for _, t := range q.operands {

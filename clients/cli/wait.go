@@ -124,7 +124,7 @@ func (o *waitOptions) run(cmd *cobra.Command, conn *connection, args []string) e
 		return err
 	}
 	defer w.session.close()
-	if err := w.aim(conn, q, applied); err != nil {
+	if err := w.aim(ctx, conn, q, applied); err != nil {
 		return err
 	}
 	result, err := w.run(ctx)

@@ -18,16 +18,19 @@ import (
 const (
 	// discoveryGrace is how long a service gets to start watching a kind that was just installed.
 	discoveryGrace = 30 * time.Second
+	// typoGrace is the same for a kind on the command line, which is more likely misspelt.
+	typoGrace = 2 * time.Second
 	// maxFilterNames keeps a filter within the service's limits. With more, it is left wider.
 	maxFilterNames = 500
 )
 
 // aim turns what was asked for into targets and a filter that covers them.
-func (w *waiter) aim(conn *connection, q *query, targets []*target) error {
+func (w *waiter) aim(ctx context.Context, conn *connection, q *query, targets []*target) error {
 	s := w.session
-	if err := w.chooseClusters(conn); err != nil {
+	if err := w.chooseClusters(ctx, conn); err != nil {
 		return err
 	}
+	w.awaitKinds(ctx, q.kindWords())
 	if err := q.resolve(s); err != nil {
 		return err
 	}
@@ -73,8 +76,21 @@ func (w *waiter) aim(conn *connection, q *query, targets []*target) error {
 	return nil
 }
 
+// awaitKinds gives a service a moment to find a kind that came with the same apply.
+func (w *waiter) awaitKinds(ctx context.Context, words []string) {
+	unknown := func(word string) bool {
+		_, err := w.session.kinds.resolve(word)
+		return err != nil
+	}
+	for start := time.Now(); slices.ContainsFunc(words, unknown) && time.Since(start) < typoGrace; {
+		if time.Sleep(minStep); w.session.refresh(ctx, w.contexts) != nil {
+			return
+		}
+	}
+}
+
 // chooseClusters keeps a namesake in another of the service's clusters from deciding the wait.
-func (w *waiter) chooseClusters(conn *connection) error {
+func (w *waiter) chooseClusters(ctx context.Context, conn *connection) error {
 	s := w.session
 	if len(s.clusters) <= 1 || len(w.contexts) > 0 {
 		return nil
@@ -84,8 +100,7 @@ func (w *waiter) chooseClusters(conn *connection) error {
 		return fmt.Errorf("the service watches several clusters; choose with --context: %s", strings.Join(s.clusters, ", "))
 	}
 	w.contexts = []string{config.CurrentContext}
-	s.clusters = w.contexts
-	return nil
+	return s.refresh(ctx, w.contexts)
 }
 
 // locate finds the watch that will see t. It is an error if there can be none.

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/kubevitals/kubevitals/aggregator"
+	"github.com/kubevitals/kubevitals/aggregator/health"
 )
 
 const pause = 10 * time.Second
@@ -181,6 +182,17 @@ func TestWaitReadsAWholeApplication(t *testing.T) {
 
 		unknown := object("example.net/v1", "Gadget", "g", "", "")
 		w.expect(w.start(w.Context(), unknown, "wait -f -")(), exitError, "not known yet", "Gadget.example.net is not watched")
+	})
+}
+
+func TestWaitForAKindThatCameWithTheApply(t *testing.T) {
+	inWorld(t, func(w *world) {
+		scope := health.Scope{Kind: w.judges["east Deployment.apps"].Kind()}
+		w.graph.Cluster("east").Drop(scope)
+		wait := w.start(w.Context(), "", "wait deploy/web")
+		time.Sleep(typoGrace / 2)
+		w.graph.Cluster("east").Replace(scope, []*health.Summary{w.summary("east", deployment("web", 1, 1, 1))})
+		w.expect(wait(), 0)
 	})
 }
 
