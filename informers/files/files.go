@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -124,15 +125,11 @@ func (r *reader) describe(key versionedKind) (health.Kind, *rule.Schema) {
 // ours: kubectl apply copies the data into one.
 func withoutSecrets(raw []byte) []byte {
 	var secret struct {
-		Metadata struct {
-			Annotations struct {
-				Ignore jsontext.Value `json:"kubevitals.io/ignore,omitzero"`
-			} `json:"annotations"`
-			Rest jsontext.Value `json:",embed"`
-		} `json:"metadata"`
+		Metadata map[string]any `json:"metadata"`
 	}
-	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	_ = json.Unmarshal(raw, &secret, lenient) // if the name is lost, the judge says so
-	kept, _ := json.Marshal(&secret, lenient)
+	_ = json.Unmarshal(raw, &secret, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // if the name is lost, the judge says so
+	annotations, _ := secret.Metadata["annotations"].(map[string]any)
+	maps.DeleteFunc(annotations, func(key string, _ any) bool { return key != rule.IgnoreAnnotation })
+	kept, _ := json.Marshal(&secret) // what was just decoded can be encoded
 	return kept
 }

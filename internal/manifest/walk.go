@@ -154,7 +154,8 @@ func (w *walker) value(self, outer *list, depth int) error {
 
 // members copies a mapping to document.JSON, all but its type and its items, and leaves it open.
 func (w *walker) members(document *Document, self *list, depth int) (hasItems bool, err error) {
-	out := append(w.buffers[depth][:0], '{')
+	out := w.buffers[depth][:0]
+	out = append(out, '{')
 	for err == nil && w.decoder.PeekKind() != '}' {
 		var name jsontext.Value
 		if name, err = w.decoder.ReadValue(); err != nil {
