@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // stemLength returns the length of what successive runs share in their names:
@@ -19,7 +20,11 @@ func stemLength(name, generateName string) uint8 {
 			name = name[:cut]
 		}
 	}
-	return uint8(min(len(name), math.MaxUint8))
+	length := min(len(name), math.MaxUint8)
+	for length < len(name) && !utf8.RuneStart(name[length]) {
+		length--
+	}
+	return uint8(length)
 }
 
 func looksGenerated(part string) bool {

@@ -24,7 +24,7 @@ func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, err
 	j.applyCommon(meta, &f)
 
 	// One allocation holds all three. The last byte forces a copy when two are empty.
-	identity := name + uid + meta.ResourceVersion + " "
+	identity := name + uid + rule.ValidUTF8(meta.ResourceVersion) + " "
 	s := &health.Summary{
 		Ref: health.Ref{
 			Scope: health.Scope{Kind: &j.kind, Namespace: intern(meta.Namespace)},

@@ -90,7 +90,7 @@ func describe(s *health.Summary) string {
 	for _, stage := range append([]health.Stage{s.Stage}, s.Extras().Later...) {
 		fmt.Fprintln(&b, stage.Since, stage.Verdict.Value())
 	}
-	fmt.Fprintf(&b, "%+v", s.Extras().Policy)
+	fmt.Fprintf(&b, "%#v", s.Extras().Policy)
 	return b.String()
 }
 
