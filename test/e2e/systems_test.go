@@ -270,3 +270,56 @@ func TestSystemsKueue(t *testing.T) {
 		}
 	}
 }
+
+// The real controller keeps ProgressDeadlineExceeded under the generation that fixes it.
+func TestSystemsMissedDeadlineDoesNotFailTheFix(t *testing.T) {
+	for _, c := range []struct{ strategy, fix string }{
+		{"RollingUpdate", "ready"}, // a rollback
+		{"RollingUpdate", "ready-again"},
+		{"Recreate", "ready"},
+		{"Recreate", "ready-again"},
+	} {
+		t.Run(c.strategy+" "+c.fix, func(t *testing.T) {
+			s := newSystemsStage(t)
+			const web = "Deployment/web"
+			deploy := func(image string, deadline int64) int64 {
+				d := harness.Parse(t, harness.Deployment("web", image, 1))[0]
+				spec := d.Object["spec"].(map[string]any)
+				spec["strategy"], spec["progressDeadlineSeconds"] = map[string]any{"type": c.strategy}, deadline
+				return s.cp.ApplyObject(t, s.ns, d).GetGeneration()
+			}
+			stream := s.svc.Watch(t, &pb.Filter{Namespaces: []string{s.ns}, Kinds: []string{"Deployment"}})
+			deploy("ready", 600)
+			stream.WaitPhase(t, web, pb.Phase_PHASE_RUNNING)
+			deploy("starting", 2)
+			s.expect(web, "FAILED", "ProgressDeadlineExceeded")
+
+			fixed := deploy(c.fix, 600)
+			stream.Wait(t, web, func(h *pb.Health) bool { return h.GetGeneration() >= fixed && h.GetPhase() == pb.Phase_PHASE_RUNNING })
+			for _, message := range stream.Messages() {
+				for _, h := range message.GetChanged() {
+					if h.GetGeneration() >= fixed && h.GetPhase() == pb.Phase_PHASE_FAILED {
+						t.Errorf("the fix was reported as %s", systemsAnswer(h))
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestSystemsFreshClusterIsHealthy(t *testing.T) {
+	t.Parallel()
+	svc := harness.New(t, harness.Options{Controllers: true}).Serve(t)
+	harness.Eventually(t, func() error {
+		all := svc.List(t, &pb.Filter{All: true})
+		for _, h := range all {
+			if h.GetPhase() != pb.Phase_PHASE_RUNNING || h.GetOwn().GetRule() == "conventions" {
+				return fmt.Errorf("%s is %s", harness.Name(h.GetRef()), systemsAnswer(h))
+			}
+		}
+		if len(all) < 100 {
+			return fmt.Errorf("only %d objects", len(all))
+		}
+		return nil
+	})
+}

@@ -13,6 +13,9 @@ type deployment struct {
 	Spec struct {
 		Replicas *int32 `json:"replicas"`
 		Paused   bool   `json:"paused"`
+		Strategy struct {
+			Type string `json:"type"`
+		} `json:"strategy"`
 	} `json:"spec"`
 	Status struct {
 		ObservedGeneration rule.Generation `json:"observedGeneration"`
@@ -39,9 +42,9 @@ func (d *deployment) Judge(graces *rule.Graces) rule.Finding {
 			f.Phase, f.Later = health.Failed, nil
 		}
 		review.refusal = strings.Clone(f.Reason)
-	case d.timedOut(progress) && (status.UpdatedReplicas > 0 || status.Replicas == 0):
-		// With no updated replica and none refused, the new template has not been
-		// tried: Recreate stops the old Pods first, under the old condition.
+	case d.Spec.Strategy.Type == "Recreate" && status.UpdatedReplicas == 0 && status.Replicas > 0:
+		// The new template has not been tried: the old Pods are stopped first, under the old condition.
+	case d.timedOut(progress):
 		f = progress.As(health.Failed)
 		_, rest, _ := strings.Cut(progress.Message, `ReplicaSet "`)
 		name, _, _ := strings.Cut(rest, `"`)
@@ -110,7 +113,8 @@ func (b blame) Review(children []*health.Summary, now health.Time) health.Review
 		if child.Kind.GroupKind != replicaSets[0] {
 			continue
 		}
-		if child.Revision > 0 && child.Revision < b.revision {
+		// Recreate scales the old ReplicaSet to zero before the new revision has a number.
+		if child.Revision > 0 && child.Revision < b.revision || b.refusal != "" && child.Traits.Has(health.Dormant) {
 			superseded = superseded || b.refusal != "" || child.Name == b.timedOut
 			continue
 		}

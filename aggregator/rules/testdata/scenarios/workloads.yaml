@@ -36,6 +36,12 @@
     ReplicaSet/old: {owner: Deployment/d, metadata: *first, status: {conditions: [ReplicaFailure True 1h FailedCreate quota]}}
     ReplicaSet/new: &starting {owner: Deployment/d, metadata: *revision2, status: {replicas: 1}}
 
+- about: nor a Recreate that has only scaled the refused revision down
+  want: [Deployment/d phase=Progressing]
+  objects:
+    Deployment/d: *starved
+    ReplicaSet/refused: {owner: Deployment/d, metadata: *revision2, spec: {replicas: 0}, status: {conditions: [ReplicaFailure True 1h FailedCreate quota]}}
+
 - about: a deadline that the previous revision missed does not fail a rollback
   want: [Deployment/d phase=Progressing]
   objects:
@@ -52,7 +58,7 @@
 - about: nor a Recreate that is still stopping the old Pods, nor a spec not yet observed
   want: [Deployment/recreate phase=Progressing, Deployment/unobserved phase=Progressing, Deployment/missed phase=Failed]
   objects:
-    Deployment/recreate: {metadata: {generation: 2}, status: {observedGeneration: 2, replicas: 1, conditions: [*missed]}}
+    Deployment/recreate: {metadata: {generation: 2}, spec: {strategy: {type: Recreate}}, status: {observedGeneration: 2, replicas: 1, conditions: [*missed]}}
     Deployment/unobserved: {metadata: {generation: 3}, status: &timedOut {observedGeneration: 2, replicas: 1, updatedReplicas: 1, conditions: [*missed]}}
     Deployment/missed: {metadata: {generation: 2}, status: *timedOut}
 
