@@ -66,7 +66,7 @@ type Set struct {
 	definitions definitions
 	// rediscover asks for a new discovery, and rejudge for a new look at the last.
 	rediscover, rejudge signal
-	discovered          chan struct{} // closed after the first discovery
+	discovered          signal // closed after the first discovery
 	running             sync.WaitGroup
 
 	mu    sync.Mutex
@@ -135,6 +135,10 @@ func (s *Set) Run(ctx context.Context) error {
 	defer s.link.close()
 	defer s.running.Wait()
 	s.running.Go(func() { s.followDiscovery(ctx) })
+	// Discovery has long patience, so a probe tells sooner of a server that hangs.
+	if sleep(ctx, time.Second, s.discovered); !s.discovered.take() {
+		s.running.Go(func() { s.link.await(ctx) })
+	}
 	select {
 	case <-s.discovered:
 	case <-ctx.Done():
