@@ -107,15 +107,15 @@ func (s *Server) Define(gvk schema.GroupVersionKind, hasStatus bool) Object {
 	s.Install(gvk, true)
 	plural, _ := meta.UnsafeGuessKindToResource(gvk)
 	open := map[string]any{"type": "object", "x-kubernetes-preserve-unknown-fields": true}
-	properties := map[string]any{"spec": open}
+	properties, subresources := map[string]any{"spec": open}, map[string]any{}
 	if hasStatus {
-		properties["status"] = open
+		properties["status"], subresources["status"] = open, map[string]any{}
 	}
 	crd := &unstructured.Unstructured{Object: map[string]any{
 		"spec": map[string]any{
 			"group": gvk.Group, "scope": "Namespaced", "names": map[string]any{"kind": gvk.Kind, "plural": plural.Resource},
 			"versions": []any{map[string]any{
-				"name": gvk.Version, "served": true, "storage": true,
+				"name": gvk.Version, "served": true, "storage": true, "subresources": subresources,
 				"schema": map[string]any{"openAPIV3Schema": map[string]any{"type": "object", "properties": properties}},
 			}},
 		},
