@@ -16,7 +16,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 )
 
@@ -34,9 +33,8 @@ const (
 // probes for it while the others wait, so that an outage costs one retry loop
 // and its end one connection, however many kinds there are.
 type link struct {
-	client    *http.Client
-	base      *url.URL
-	discovery *discovery.DiscoveryClient
+	client *http.Client
+	base   *url.URL
 	// onOutage is told why the server is lost, and nil when it is back.
 	onOutage func(error)
 
@@ -61,8 +59,7 @@ func newLink(config *rest.Config) (*link, error) {
 	}
 	l := &link{client: client, base: base, onOutage: func(error) {}, prober: make(chan struct{}, 1)}
 	l.epoch, l.endEpoch = context.WithCancelCause(context.Background())
-	l.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, client)
-	return l, err
+	return l, nil
 }
 
 func (l *link) close() { utilnet.CloseIdleConnectionsFor(l.client.Transport) }
@@ -140,9 +137,6 @@ func (l *link) probe(ctx context.Context) error {
 func (l *link) describe(err error) error {
 	if apierrors.IsUnauthorized(err) {
 		return fmt.Errorf("the API server at %s does not accept our credentials: %w", l.base.Host, err)
-	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err
 	}
 	return fmt.Errorf("cannot reach the API server at %s: %w", l.base.Host, err)
 }

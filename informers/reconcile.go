@@ -6,14 +6,14 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
-
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubevitals/kubevitals/aggregator"
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/aggregator/rules"
+	"github.com/kubevitals/kubevitals/aggregator/rules/builtin"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
 )
 
@@ -79,8 +79,11 @@ func (s *Set) reconcile(ctx context.Context) {
 	}
 }
 
+var builtInGroups = builtin.Groups()
+
+// isBuiltIn goes by the group. That of a CRD always has a dot.
 func isBuiltIn(gk health.GroupKind) bool {
-	return gk == crdKind || gk == apiServiceKind || scheme.Scheme.IsGroupRegistered(gk.Group)
+	return gk == crdKind || gk == apiServiceKind || !strings.Contains(gk.Group, ".") || slices.Contains(builtInGroups, gk.Group)
 }
 
 func (s *Set) wants(kind health.Kind) bool {

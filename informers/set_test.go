@@ -336,6 +336,33 @@ func TestClusterDownAtStart(t *testing.T) {
 	}
 }
 
+func TestDiscoverAggregated(t *testing.T) {
+	inRig(t, func(r *rig) {
+		resource := func(kind, scope, verbs string) string {
+			return fmt.Sprintf(`{"resource":"%ss","responseKind":{"kind":%q},"scope":%q,"verbs":[%s]}`, strings.ToLower(kind), kind, scope, verbs)
+		}
+		const both = `"list","watch"`
+		r.fault("apis", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `{"items":[{"metadata":{"name":"example.com"},"versions":[
+				{"version":"v3","freshness":"Stale"},{"version":"v2","resources":[%s,%s]},{"version":"v1","resources":[%s,%s]}]}]}`,
+				resource("Widget", "Namespaced", both), resource("Usage", "Cluster", `"list"`),
+				resource("Widget", "Namespaced", both), resource("Gizmo", "Cluster", both))
+		})
+		config, wait := fakeapi.Serve(r.Context(), r)
+		r.Cleanup(wait)
+		found, err := Discover(r.Context(), config)
+		var got []string
+		for _, kind := range found.Kinds {
+			if kind.Group != "" {
+				got = append(got, fmt.Sprint(kind.APIVersion(), " ", kind.Resource, " ", kind.Namespaced))
+			}
+		}
+		if want := "[example.com/v2 widgets true example.com/v1 gizmos false]"; err != nil || fmt.Sprint(got) != want || len(found.Failed) != 1 {
+			r.Errorf("found %v, failed %v, error %v; want %s and one failure", got, found.Failed, err, want)
+		}
+	})
+}
+
 func TestDiscoverPrefersVersionsAndReportsFailures(t *testing.T) {
 	inRig(t, func(r *rig) {
 		for _, kind := range []schema.GroupVersionKind{

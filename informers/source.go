@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -130,6 +131,9 @@ func (s *source) run(ctx context.Context) {
 		// A watch that expires or is cut after a good life is routine. It counts
 		// as a failure only if the next does not open in time.
 		if routine := expired || held && !isAnswer(err); !routine {
+			if _, lost := errors.AsType[*net.OpError](err); lost {
+				err = s.link.describe(err)
+			}
 			s.status.fail(err, s.builtIn)
 		}
 		limit := maxRetryDelay

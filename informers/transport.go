@@ -37,10 +37,8 @@ const (
 // still client-go's own, with its proxies and its rotation of certificates.
 func tuned(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
-	config.Timeout = 0 // it would cut watches
-	config.QPS, config.RateLimiter = -1, nil
+	config.Timeout = 0               // it would cut watches
 	config.DisableCompression = true // inflating costs more than all the decoding
-	config.WarningHandler, config.WarningHandlerWithContext = rest.NoWarnings{}, rest.NoWarnings{}
 	if config.UserAgent == "" {
 		config.UserAgent = "kubevitals"
 	}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -76,12 +77,12 @@ func faultCustom(group, kind, name string, running bool) string {
 		group, kind, name, condition)
 }
 
-// faultTroubles returns the kinds in the coverage that are not live, by "apiVersion kind".
+// faultTroubles returns the kinds in the coverage that are not live, by kind, or by API version for a whole group.
 func faultTroubles(t *testing.T, svc *harness.Service) map[string]*pb.KindCoverage {
 	troubles := map[string]*pb.KindCoverage{}
 	for _, kind := range svc.Coverage(t).GetKinds() {
 		if kind.GetState() != faultLive {
-			troubles[strings.TrimSpace(kind.GetApiVersion()+" "+kind.GetKind())] = kind
+			troubles[cmp.Or(kind.GetKind(), kind.GetApiVersion())] = kind
 		}
 	}
 	return troubles

@@ -44,14 +44,14 @@ func TestFaultRights(t *testing.T) {
 			return slices.ContainsFunc(h.GetConditions(), func(c *pb.Condition) bool { return c.GetType() == "ResourcesHealthy" && c.GetStatus() == want })
 		}
 	}
-	faultAwaitTroubles(t, svc, map[string]string{"v1 Pod": `cannot watch resource "pods"`})
+	faultAwaitTroubles(t, svc, map[string]string{"Pod": `cannot watch resource "pods"`})
 	svc.WaitMetric(t, 1, "kubevitals_source_forbidden", "kind=Pod")
 	svc.WaitHealth(t, ns, "Job/task", resources(pb.ConditionStatus_CONDITION_STATUS_UNKNOWN))
 
 	// One change grants Pods and revokes Deployments, whose watch is open.
 	faultGrant(t, cp, "ClusterRole", ns, "pods, replicasets, jobs")
 	changed := time.Now()
-	faultAwaitTroubles(t, svc, map[string]string{"apps/v1 Deployment": "forbidden"})
+	faultAwaitTroubles(t, svc, map[string]string{"Deployment": "forbidden"})
 	faultWithin(t, "the new rights showed", changed, 20*time.Second)
 	svc.WaitHealth(t, ns, "Job/task", resources(pb.ConditionStatus_CONDITION_STATUS_TRUE))
 	faultPhases{"Deployment/web": faultUnknown, "Job/task": pb.Phase_PHASE_SUCCEEDED}.await(t, svc, ns)
@@ -109,7 +109,7 @@ func TestFaultBrokenKinds(t *testing.T) {
 	const version = `served: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}`
 	cp.Patch(t, "", converted, fmt.Sprintf(`{spec: {versions: [{name: v1, storage: true, %[1]s}, {name: v2, storage: false, %[1]s}],
  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: "https://%s/convert"}}}}}`, version, harness.FreeAddr()))
-	troubles := map[string]string{"gone.example.com/v1": "unavailable", "hooks." + faultGroup + "/v2 Converted": "conversion webhook"}
+	troubles := map[string]string{"gone.example.com/v1": "unavailable", "Converted": "conversion webhook"}
 	faultAwaitTroubles(t, early, troubles)
 
 	late := cp.Serve(t) // it gets ready with both broken from the start

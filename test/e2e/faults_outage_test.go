@@ -67,8 +67,11 @@ func faultOutage(t *testing.T, blindWithin time.Duration, begin, end func(*harne
 	})
 	faultWithin(t, "nothing claimed health", began, blindWithin)
 	svc.WaitMetric(t, 0, "kubevitals_source_up", "kind=Pod")
-	if reason := faultTroubles(t, svc)["v1 Pod"].GetReason(); !strings.Contains(reason, "cannot reach the API server") {
-		t.Errorf("the coverage gives the reason %q", reason)
+	if reason := faultTroubles(t, svc)["Pod"].GetReason(); reason == "" {
+		t.Error("the coverage gives no reason for Pods")
+	}
+	if reason := svc.Coverage(t).GetClusters()[0].GetReason(); !strings.Contains(reason, "cannot reach the API server") {
+		t.Errorf("the coverage gives the reason %q for the cluster", reason)
 	}
 
 	end(cp)

@@ -2,34 +2,38 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/known/timestamppb"
 	"k8s.io/client-go/rest"
 
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 	"github.com/kubevitals/kubevitals/test/harness"
 )
 
-// faultGauges returns the series about a namespace, as sorted lines.
-func faultGauges(t *testing.T, svc *harness.Service, ns string) []string {
-	body, err := svc.Fetch("/metrics")
-	harness.Must(t, err)
-	return slices.DeleteFunc(slices.Sorted(strings.Lines(body)), func(line string) bool {
-		return !strings.Contains(line, fmt.Sprintf("namespace=%q", ns))
-	})
+// faultGauges returns the values of a namespace's series: those that are times, or the others.
+func faultGauges(t *testing.T, svc *harness.Service, ns string, times bool) map[string]float64 {
+	values := map[string]float64{}
+	for _, series := range svc.Scrape(t) {
+		if series.Labels["namespace"] == ns && strings.HasSuffix(series.Name, "_seconds") == times {
+			values[fmt.Sprint(series.Name, series.Labels)] = series.Value
+		}
+	}
+	return values
 }
 
 func TestFaultRestartAndSecondReplica(t *testing.T) {
@@ -50,18 +54,25 @@ func TestFaultRestartAndSecondReplica(t *testing.T) {
 		"Job/good": pb.Phase_PHASE_SUCCEEDED, "Job/bad": faultFailed, "Pod/pulling": faultFailed,
 	}.await(t, first, ns)
 
-	second := cp.Serve(t, "--namespace", ns)
-	same := func() error {
-		filter := &pb.Filter{All: true}
-		if diff := cmp.Diff(first.List(t, filter), second.List(t, filter), protocmp.Transform()) +
-			cmp.Diff(faultGauges(t, first, ns), faultGauges(t, second, ns)); diff != "" {
-			return fmt.Errorf("the replicas differ:\n%s", diff)
+	same := func(a, b *harness.Service, leeway float64) func() error {
+		near := cmp.Options{
+			protocmp.Transform(), cmpopts.EquateApprox(0, leeway),
+			protocmp.FilterField(&timestamppb.Timestamp{}, "seconds", cmp.Comparer(func(x, y int64) bool { return math.Abs(float64(x-y)) <= leeway })),
 		}
-		return nil
+		return func() error {
+			filter := &pb.Filter{All: true}
+			if diff := cmp.Diff(a.List(t, filter), b.List(t, filter), near) + cmp.Diff(faultGauges(t, a, ns, false), faultGauges(t, b, ns, false)) +
+				cmp.Diff(faultGauges(t, a, ns, true), faultGauges(t, b, ns, true), near); diff != "" {
+				return fmt.Errorf("the replicas differ:\n%s", diff)
+			}
+			return nil
+		}
 	}
-	harness.Eventually(t, same)
-	second.Restart(t)
-	harness.Eventually(t, same)
+	// One that saw a change happen may date it by its own clock, which a loaded machine delays.
+	second := cp.Serve(t, "--namespace", ns)
+	harness.Eventually(t, same(first, second, 30))
+	first.Restart(t)
+	harness.Eventually(t, same(first, second, 0))
 }
 
 // A proxy before the real API server throttles Pods, which also holds the service before its first sync.

@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // encoding is the form that a request asked for. Write errors are ignored
@@ -27,7 +26,7 @@ type encoding struct {
 func negotiate(r *http.Request, gvk schema.GroupVersionKind) encoding {
 	first, _, _ := strings.Cut(r.Header.Get("Accept"), ",")
 	metadata := strings.Contains(first, "as=PartialObjectMetadata")
-	protobuf := strings.HasPrefix(first, runtime.ContentTypeProtobuf) && (metadata || scheme.Scheme.Recognizes(gvk))
+	protobuf := strings.HasPrefix(first, runtime.ContentTypeProtobuf) && (metadata || scheme().Recognizes(gvk))
 	return encoding{gvk: gvk, protobuf: protobuf, metadata: metadata}
 }
 
@@ -61,6 +60,9 @@ func (e encoding) envelope(kind string, message []byte) []byte {
 }
 
 func (e encoding) writeList(w http.ResponseWriter, meta metav1.ListMeta, items [][]byte) {
+	if e.metadata {
+		e.gvk = metav1.SchemeGroupVersion.WithKind("PartialObjectMetadata")
+	}
 	if !e.protobuf {
 		w.Header().Set("Content-Type", runtime.ContentTypeJSON)
 		_, _ = fmt.Fprintf(w, `{"apiVersion":%q,"items":[%s],"kind":"%sList","metadata":%s}`,

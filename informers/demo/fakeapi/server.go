@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,13 +21,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // history is how many events of a kind can be replayed, at least.
 const history = 4096
 
-// Object is a typed built-in object, or an *unstructured.Unstructured.
+// Object is a typed object of the core, apps or batch group, or an *unstructured.Unstructured.
 type Object interface {
 	runtime.Object
 	metav1.Object
@@ -62,6 +64,15 @@ type event struct {
 }
 
 var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+
+// scheme knows the typed objects. It is built on first use, since only the demo needs it.
+var scheme = sync.OnceValue(func() *runtime.Scheme {
+	known, groups := runtime.NewScheme(), runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme)
+	if err := groups.AddToScheme(known); err != nil {
+		panic(err) // the groups are fixed
+	}
+	return known
+})
 
 // New returns an empty server that has the common built-in kinds.
 func New() *Server {
@@ -221,7 +232,7 @@ func (s *Server) kind(gvk schema.GroupVersionKind) *kind {
 // setKind fills in the kind of a typed object, and returns it.
 func setKind(object Object) schema.GroupVersionKind {
 	if object.GetObjectKind().GroupVersionKind().Empty() {
-		kinds, _, err := scheme.Scheme.ObjectKinds(object)
+		kinds, _, err := scheme().ObjectKinds(object)
 		if err != nil {
 			panic(err)
 		}
