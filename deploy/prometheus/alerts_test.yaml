@@ -92,7 +92,7 @@ tests:
       - {eval_time: 21m, expr: *firing, exp_samples: [{labels: '{alertname="KubevitalsOwnerBroken", name="web"}', value: 1}]}
       - {eval_time: 22m, expr: *firing, exp_samples: [{labels: '{alertname="KubevitalsOwnerBroken", name="web"}', value: 1}]}
     alert_rule_test:
-      - eval_time: 22m
+      - eval_time: 21m
         alertname: KubevitalsOwnerBroken
         exp_alerts:
           - exp_labels: {severity: critical, job: kubevitals, cluster: prod, namespace: shop, group: apps, kind: Deployment, name: web}
@@ -255,6 +255,8 @@ tests:
         values: _x40 1x20
       - series: kubevitals_phase{job="kubevitals", instance="a", cluster="prod", namespace="shop", group="batch", kind="Job", name="train", phase="Pending"}
         values: 1x60
+      - series: kubevitals_cause_info{job="kubevitals", instance="a", cluster="prod", namespace="shop", group="apps", kind="Deployment", name="web", reason="NodeLost", cause_kind="Pod", cause_name="web-1"}
+        values: _x20 1x40
       - series: kubevitals_queued{job="kubevitals", instance="a", cluster="prod", namespace="shop", group="batch", kind="Job", name="train"}
         values: 1x60
     promql_expr_test:
@@ -262,6 +264,16 @@ tests:
       - {eval_time: 30m, expr: *firing, exp_samples: [{labels: '{alertname="KubevitalsOwnerStuck", name="web"}', value: 1}]}
       - {eval_time: 40m, expr: *firing, exp_samples: [{labels: '{alertname="KubevitalsOwnerStuck", name="web"}', value: 1}]}
       - {eval_time: 41m, expr: *firing, exp_samples: [{labels: '{alertname="KubevitalsOwnerBroken", name="web"}', value: 1}]}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: KubevitalsOwnerStuck
+        exp_alerts:
+          - exp_labels: {severity: warning, job: kubevitals, cluster: prod, namespace: shop, group: apps, kind: Deployment, name: web}
+            exp_annotations:
+              summary: Deployment shop/web is stuck
+              description: 'Unknown because of Pod web-1: NodeLost'
+              page_url: https://localhost:7071/?cluster=prod&namespace=shop&group=apps&kind=Deployment&name=web
+              runbook_url: https://github.com/kubevitals/kubevitals/blob/main/docs/alerts.md#kubevitalsownerstuck
 
   - name: an owner that often scales is not stuck
     interval: 1m

@@ -25,7 +25,8 @@ var (
 	}
 	statuses       = []shade{{"True", "green"}, {"Unknown", "gray"}, {"False", "red"}}
 	targetStatuses = []shade{
-		{"Succeeded", "green"}, {"Progressing", "blue"}, {"ToApply", "super-light-blue"}, {"Skip", "gray"}, {"TimeOut", "orange"}, {"Failed", "red"},
+		{"Succeeded", "green"}, {"Progressing", "blue"}, {"ToApply", "super-light-blue"}, {"Skip", "purple"},
+		{"Unknown", "gray"}, {"TimeOut", "orange"}, {"Failed", "red"},
 	}
 	downOrUp = []shade{{"Down", "red"}, {"Up", "green"}}
 )

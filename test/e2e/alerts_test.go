@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -50,7 +51,7 @@ func alertsRead(t *testing.T, name string) string {
 const alertsValues = `
 config:
   exportLabels: [team, app.kubernetes.io/name]
-  rollouts: [{name: shop, strategy: {type: All}, filter: {kinds: [Deployment], names: [web]}}]
+  rollouts: [{name: shop, strategy: {type: All}, filter: {kinds: [Deployment], names: [web]}, revision: {label: team, value: shop}}]
 serviceMonitor: {enabled: true, interval: 1s}
 prometheusRule: {enabled: true, interval: 1s, failedSeconds: 0, degradedSeconds: 0, resolveSeconds: 5, pageURL: "https://vitals.example.com/"}
 dashboards: {enabled: true}
@@ -310,6 +311,7 @@ func alertsCheckDashboards(t *testing.T, cp *harness.ControlPlane, home, ns stri
 	if files, _ := filepath.Glob(harness.RepoPath(t, chartDir+"/files/dashboards/*")); len(boards) != len(files) || len(files) == 0 {
 		t.Fatalf("%d ConfigMaps hold the dashboards %v", len(boards), files)
 	}
+	var queries []string
 	labelValues := regexp.MustCompile(`^label_values\((.*), (\w+)\)$`)
 	for _, configMap := range boards {
 		var board struct {
@@ -324,25 +326,30 @@ func alertsCheckDashboards(t *testing.T, cp *harness.ControlPlane, home, ns stri
 		for _, text := range configMap.Object["data"].(map[string]any) {
 			harness.Must(t, json.Unmarshal([]byte(text.(string)), &board))
 		}
-		check := func(query, kind, name string) {
-			query = strings.NewReplacer("$cluster", "test", "$namespace", ns, "$group", ".*", "$kind", kind, "$name", name,
-				"$rollout", ".*", "$__rate_interval", "1m").Replace(query)
-			harness.Eventually(t, func() error {
-				svc.Coverage(t) // a call, for the panels of calls
-				return prom.hasData(query)
-			})
+		add := func(query, kind, name string) {
+			queries = append(queries, strings.NewReplacer("$cluster", "test", "$namespace", ns, "$group", ".*", "$kind", kind, "$name", name,
+				"$rollout", ".*", "$__rate_interval", "1m").Replace(query))
 		}
 		for _, variable := range board.Templating.List {
 			if variable.Type == "query" {
-				check(labelValues.ReplaceAllString(variable.Query, `count by ($2) ($1) unless count($1)`), "Deployment", "web")
+				add(labelValues.ReplaceAllString(variable.Query, `count by ($2) ($1) unless count($1)`), "Deployment", "web")
 			}
 		}
 		for _, panel := range board.Panels {
 			if panel.Title == "State" { // a Deployment has none
-				check(panel.Targets[0].Expr, "Job", "train")
+				add(panel.Targets[0].Expr, "Job", "train")
 			} else {
-				check(panel.Targets[0].Expr, "Deployment", "web")
+				add(panel.Targets[0].Expr, "Deployment", "web")
 			}
 		}
 	}
+	harness.Eventually(t, func() (all error) {
+		svc.Coverage(t) // a call, for the panels of calls
+		queries = slices.DeleteFunc(queries, func(query string) bool {
+			err := prom.hasData(query)
+			all = errors.Join(all, err)
+			return err == nil
+		})
+		return all
+	})
 }

@@ -89,12 +89,12 @@ groups:
           severity: critical
         annotations:
           summary: '{{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is broken'
-          # The last fault that was seen, so that a resolved alert still names it.
-          description: &cause >-
-            {{ range printf "topk(1, last_over_time(owner:kubevitals_fault:timestamp{job=%q, cluster=%q, namespace=%q, group=%q, kind=%q, name=%q}[1h]))"
+          # The last failure, not what a lagging replica or the recovery says.
+          description: >-
+            {{ range printf `topk(1, last_over_time(owner:kubevitals_fault:timestamp{phase=~"Failed|Degraded", job=%q, cluster=%q, namespace=%q, group=%q, kind=%q, name=%q}[1h]))`
             $labels.job $labels.cluster $labels.namespace $labels.group $labels.kind $labels.name | query -}}
             {{ .Labels.phase }} because of {{ .Labels.cause_kind }} {{ .Labels.cause_name }}{{ with .Labels.reason }}: {{ . }}{{ end }}
-            {{- else }}kubevitals has not seen it for an hour{{ end }}
+            {{- else }}Not yet seen to recover{{ end }}
           page_url: &page >-
             https://localhost:7071/?cluster={{ urlquery $labels.cluster }}&namespace={{ urlquery $labels.namespace
             }}&group={{ urlquery $labels.group }}&kind={{ urlquery $labels.kind }}&name={{ urlquery $labels.name }}
@@ -116,7 +116,11 @@ groups:
           severity: warning
         annotations:
           summary: '{{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is stuck'
-          description: *cause
+          description: >-
+            {{ range printf `topk(1, last_over_time(owner:kubevitals_fault:timestamp{job=%q, cluster=%q, namespace=%q, group=%q, kind=%q, name=%q}[1h]))`
+            $labels.job $labels.cluster $labels.namespace $labels.group $labels.kind $labels.name | query -}}
+            {{ .Labels.phase }} because of {{ .Labels.cause_kind }} {{ .Labels.cause_name }}{{ with .Labels.reason }}: {{ . }}{{ end }}
+            {{- else }}Not yet seen to recover{{ end }}
           page_url: *page
           runbook_url: https://github.com/kubevitals/kubevitals/blob/main/docs/alerts.md#kubevitalsownerstuck
 
