@@ -68,7 +68,7 @@ func inWorld(t *testing.T, test func(*world), clusters ...string) {
 			for _, kind := range testKinds {
 				kind.Cluster, kind.Version = cluster, "v1"
 				judge := set.Judge(kind, nil)
-				w.judges[cluster+" "+kind.GroupKind.String()] = judge
+				w.judges[cluster+" "+kind.String()] = judge
 				w.graph.Cluster(cluster).Replace(health.Scope{Kind: judge.Kind()}, nil)
 			}
 			w.graph.Cluster(cluster).Synced()

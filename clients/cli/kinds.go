@@ -70,7 +70,7 @@ func newCatalog(sources []*pb.KindCoverage) catalog {
 		if k == nil {
 			name := strings.ToLower(gvk.Kind)
 			k = &kind{GroupKind: gvk.GroupKind(), version: gvk.Version, namespaced: s.GetNamespaced()}
-			k.names = slices.DeleteFunc(append([]string{name, s.GetResource(), shortNames[k.GroupKind.String()]}, s.GetShortNames()...), func(n string) bool { return n == "" })
+			k.names = slices.DeleteFunc(append([]string{name, s.GetResource(), shortNames[k.String()]}, s.GetShortNames()...), func(n string) bool { return n == "" })
 			c[name] = append(c[name], k)
 			slices.SortFunc(c[name], byPrecedence)
 		}
