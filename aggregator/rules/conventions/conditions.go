@@ -22,6 +22,12 @@ type condition struct {
 	severity string
 }
 
+// isOutage reports whether a condition is worse than not ready. It matters for
+// one with no timestamp, whose grace would never end.
+func (c *condition) isOutage() bool {
+	return c.status == health.StatusFalse && (c.kind.joined == "healthy" || syncing[c.kind.last] || outages[meaningOf(c.reason).joined])
+}
+
 // conditions weighs one list of conditions. It reports whether any was current.
 func (r *reading) conditions(e *evidence, list []any) (current bool) {
 	var buffer [8]rule.Condition
@@ -142,6 +148,8 @@ func (r *reading) primary(e *evidence, c condition) {
 	switch {
 	case c.status == health.StatusTrue && ends:
 		r.ended(e, c)
+	case c.status == health.StatusTrue && c.message == "Running reconciliation": // Every operator built on Ansible
+		e.add(c.clue, working)
 	case c.status == health.StatusTrue:
 		e.add(c.clue, r.serving(c.kind))
 	case c.status == health.StatusFalse && c.kind.joined == "succeeded" && c.cause != busy && c.cause != queued:
@@ -206,7 +214,7 @@ func (r *reading) unmet(e *evidence, c condition) {
 		e.add(c.clue, hopeless)
 	case cause == fault:
 		e.add(c.clue, faulty)
-	case cause == absent && c.cause == absent, cause == absent && c.since == 0:
+	case cause == absent && c.cause == absent, cause == absent && c.since == 0, c.since == 0 && explained == noSign && c.isOutage():
 		e.add(c.clue, wanting)
 		e.ifItLasts(c.clue, r.graces.Unready)
 	default:

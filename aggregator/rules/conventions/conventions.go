@@ -172,6 +172,9 @@ func (r *reading) read(status, object map[string]any) {
 	case part.rank >= faulty && r.best.rank > well && r.best.rank <= unready:
 		r.add(part, faulty)
 	}
+	if message := text(status["message"]); r.best.rank == noSign && complaint(message) == fault {
+		r.add(clue{reason: "Error", message: message}, faulty)
+	}
 	r.explainSilence()
 }
 

@@ -59,6 +59,7 @@ func (r *reading) textField(e *evidence, name *meaning, value string, siblings m
 	case truth(value) != health.StatusUnknown:
 		r.flag(e, name, truth(value) == health.StatusTrue, siblings)
 	case name.role == mainState, name.role == partState && r.namesKind(name), name.joined == "compliant",
+		name.role == other && depth == 0 && impairments[value] && !textWords[name.last],
 		name.role == readyCount && primaries[name.joined] > 0:
 		if depth > 0 && name.joined == "health" && meaningOf(value).tone >= lacking {
 			e = &r.evidence // a part's health is not summed up by a phase
@@ -127,6 +128,9 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 	case good, optional:
 		return r.serving(said)
 	case milestone:
+		if !r.isRun && (said.joined == "started" || said.joined == "registered") { // A service gets no further.
+			return likelyWell
+		}
 		return reached
 	default:
 		return cmp.Or(r.underWay(said.tone), unfamiliar)
@@ -164,8 +168,10 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 	case name.role == irrelevant:
 	case isWhole && holds:
 		e.add(clue{reason: "Ready"}, well)
-	case name.joined == "healthy":
+	case !holds && name.joined == "healthy":
 		e.add(clue{reason: "Unhealthy", message: explanation(siblings)}, wanting)
+	case !holds && name.joined == "valid":
+		e.add(clue{reason: "Invalid", message: explanation(siblings)}, faulty)
 	case isWhole:
 		e.add(clue{reason: "NotReady", message: explanation(siblings)}, unready)
 	case holds && (name.subject >= fault || name.subject == lacking && strings.HasPrefix(name.joined, "no")):
@@ -178,7 +184,7 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 		e.add(c, finished)
 	case holds && (name.subject == done || syncing[name.last] || name.last == "valid"):
 		e.add(c, likelyWell)
-	case !holds && (name.subject == done || syncing[name.last] || name.last == "valid"):
+	case !holds && (name.subject == done || syncing[name.last]):
 		r.refuted = r.refuted || !strings.HasPrefix(name.last, "complete") && name.subject == done
 		r.parts.add(c, unready)
 	}

@@ -83,6 +83,7 @@ var compounds = map[[2]string]string{
 	{"not", "permitted"}: "denied", {"not", "supported"}: "unsupported", {"not", "valid"}: "invalid",
 	{"not", "started"}: "pending", {"not", "required"}: "unneeded", {"not", "needed"}: "unneeded",
 	{"partially", "ready"}: "degraded", {"partially", "available"}: "degraded", {"partially", "healthy"}: "degraded",
+	{"action", "required"}: "blocked", {"intervention", "required"}: "blocked",
 	{"limit", "reached"}: "exceeded", {"update", "available"}: "offered", {"upgrade", "available"}: "offered",
 	{"updates", "available"}: "offered", {"already", "exists"}: "conflict", {"rate", "limited"}: "backoff",
 }
@@ -103,6 +104,8 @@ var (
 	}
 	// outages end states that are lacking, and that nothing is in on its way up.
 	outages = set(`down offline disconnected unavailable`)
+	// impairments say the same of an object under any key.
+	impairments = set(`degraded Degraded DEGRADED unhealthy Unhealthy UNHEALTHY faulted Faulted`)
 	// steps end good reasons that mark a step of a rollout, and not its end.
 	steps = set(`updated created`)
 	// replicaWords are in the types of conditions about an object's replicas.

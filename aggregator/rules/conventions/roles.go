@@ -38,7 +38,9 @@ var (
 	// whole are the words that leave a state key speaking for the whole object.
 	whole = set(`overall current printable display cluster app application job run lifecycle provisioning operator
 		resource summary aggregated aggregate global observed sync reconcile reconciliation instance phase state status health`)
-	past        = set(`last previous prev old prior latest`)
+	past = set(`last previous prev old prior latest`)
+	// attempts are what a controller does to the object itself, so that the last one still matters.
+	attempts    = set(`operation reconcile reconciliation sync`)
 	irrelevancy = set(`history desired target requested spec config configuration template inventory outputs provider
 		nodes resources artifact metrics labels annotations selector next`)
 	parentLists = set(`parents ancestors listeners ingress gateways controllers`)
@@ -58,7 +60,9 @@ var (
 	totals = set(`replicas size members instances statusreplicas`)
 )
 
-func (r role) listsParts() bool { return r == partList || r == partState || r == mainState }
+func (r role) listsParts() bool {
+	return r == partList || r == totalCount || r == partState || r == mainState
+}
 
 func (r role) readsList() bool { return r.listsParts() || r == parentList || r == errorText }
 
@@ -85,6 +89,8 @@ func roleOf(words []string) role {
 		return pastError
 	case mentionsError:
 		return errorText
+	case first == "last" && len(words) > 1 && attempts[words[1]] && (len(words) == 2 || stateWords[last]):
+		return partState
 	case past[first] || irrelevancy[first] && !whole[first] || irrelevancy[last]:
 		return irrelevant
 	case stateWords[last] && !slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return !whole[word] }):

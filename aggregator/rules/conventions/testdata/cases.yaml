@@ -91,6 +91,16 @@
 - {want: Degraded, status: {state: Offline}}
 - {want: Degraded, status: {healthy: false}}
 - {want: Progressing, status: {phase: Ready, health: yellow}}
+- {want: Degraded, status: {state: attached, robustness: degraded}}
+- {want: Degraded, status: {status: ACTION_REQUIRED}}
+- {want: Degraded, status: {valid: false}}
+- {want: Degraded, status: {message: Failed to connect}}
+- {want: Degraded, status: {lastOperation: {state: Error}}, conditions: [APIServerAvailable=True]}
+- {want: Degraded, status: {conditions: [{type: Synced, status: "False"}]}}
+- {want: Degraded, status: {conditions: [{type: Ready, status: "False", reason: Unavailable}]}}
+- {want: Progressing, status: {instances: [{replicas: 2, readyReplicas: 1}]}, conditions: [RepoReady=True]}
+- {want: Progressing, conditions: ["Running=True(Running: Running reconciliation)"]}
+- {want: Running, status: {state: Started, lastSync: "2026-01-01T00:00:00Z"}}
 - {want: Failed, status: {phase: Failed}}
 - {want: Unknown, status: {phase: Unknown}}
 - {want: Pending Unknown, status: {phase: Frobnicated, replicas: 1, readyReplicas: 1}}
