@@ -11,6 +11,8 @@ export class Detail {
   #ref;
   /** @type {ObjectRef | undefined} the object as the server names it */
   found;
+  /** @type {GetHealthResponse | undefined} */
+  #last;
   #drawn = "";
   /** Counts requests, so that only the answer to the latest is drawn. */
   #request = 0;
@@ -27,7 +29,7 @@ export class Detail {
   /** @param {ObjectRef | undefined} ref */
   show(ref) {
     this.#ref = ref;
-    this.found = undefined;
+    this.found = this.#last = undefined;
     this.#drawn = "";
     this.#busy = false;
     this.#request++;
@@ -47,9 +49,14 @@ export class Detail {
     this.#busy = false;
     if (answer instanceof Error) {
       const gone = answer instanceof Refusal && answer.code === "NotFound";
-      const text = gone ? "There is no such object. It is shown here as soon as there is." : `Cannot be read now: ${answer.message}`;
-      this.#draw(text, () => [title(ref), element("p", "notice", text)]);
+      const last = gone ? undefined : this.#last;
+      const text = gone
+        ? "There is no such object. It is shown here as soon as there is."
+        : `Cannot be read now: ${answer.message}.${last ? " This is the last that was read." : ""}`;
+      this.#last = last;
+      this.#draw(text, () => (last ? this.#sections(last) : [title(ref)]).toSpliced(1, 0, element("p", "notice", text)));
     } else {
+      this.#last = answer;
       this.found = answer.health.ref;
       this.#draw(JSON.stringify(answer), () => this.#sections(answer));
     }
