@@ -15,6 +15,10 @@ func (j *Judge) applyCommon(meta *rule.Meta, f *rule.Finding) {
 	if f.Phase == 0 {
 		f.Phase, f.Reason = health.Unknown, "NoVerdict"
 	}
+	// The conventions set this themselves: they must first decide whether a status is due.
+	if exists := f.Phase == health.Running && f.Reason == rule.ReasonExists; j.kind.Basis == health.ByRule && !exists {
+		f.Traits |= health.HasStatus
+	}
 	if strings.EqualFold(strings.TrimSpace(meta.Annotations.Get(rule.IgnoreAnnotation)), "true") {
 		f.Traits |= health.Ignored
 	}

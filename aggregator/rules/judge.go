@@ -143,20 +143,12 @@ func (j *Judge) findInJSON(raw []byte) (meta *rule.Meta, f rule.Finding, err err
 		if err := decode.JSON(raw, view); err != nil {
 			return nil, f, err
 		}
-		meta, f = view.Metadata(), j.findInView(view)
+		meta, f = view.Metadata(), view.Judge(&j.graces)
 	}
 	if j.amendment != nil {
 		f = j.amendment.Amend(object, f)
 	}
 	return meta, f, nil
-}
-
-func (j *Judge) findInView(view rule.View) rule.Finding {
-	f := view.Judge(&j.graces)
-	if f.Reason != rule.ReasonExists || f.Phase != health.Running {
-		f.Traits |= health.HasStatus
-	}
-	return f
 }
 
 // Proto is JSON for the protobuf that Format names: the bare message, without
@@ -174,7 +166,7 @@ func (j *Judge) Proto(raw []byte) (*health.Summary, error) {
 	if j.dynamic != nil {
 		return j.summarize(meta, j.dynamic.Judge(&rule.Object{Meta: meta}))
 	}
-	return j.summarize(meta, j.findInView(view))
+	return j.summarize(meta, view.Judge(&j.graces))
 }
 
 var errNoName = errors.New("the object has no metadata.name")

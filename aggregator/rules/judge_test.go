@@ -82,6 +82,21 @@ func TestChoiceOfRule(t *testing.T) {
 	}
 }
 
+func TestEveryFormOfRuleFileMakesATopOwner(t *testing.T) {
+	for _, form := range []string{
+		"singleConditionType: Ready",
+		"current: status.color == 'red'",
+		"multiMatch: {healthy: {matchConditions: [{type: A, status: 'True'}]}, unhealthy: {matchConditions: [{type: A, status: 'False'}]}}",
+		"cases: [{phase: Running}]",
+		"progressDeadline: 2m",
+	} {
+		j := setWith(t, "rules:\n- {group: example.com, kind: Widget, "+form+"}").Judge(widgetKind, nil)
+		if s := must(j.JSON([]byte(`{"metadata":{"name":"a"},"status":{"color":"red"}}`))); !s.Traits.Has(health.HasStatus) {
+			t.Errorf("%s: %s", form, describe(s))
+		}
+	}
+}
+
 func TestOnlyAnObjectWithoutANameIsAnError(t *testing.T) {
 	for _, j := range goJudges() {
 		for _, raw := range []string{``, `{`, `[]`, `null`, `{}`, `{"metadata":{"name":7}}`, `{"metadata":{"name":"a"}} x`} {
