@@ -57,12 +57,16 @@ func (p *pod) Judge(graces *rule.Graces) rule.Finding {
 
 // containers yields the init containers in order, and then the others.
 func (p *pod) containers(yield func(c *container, r role) bool) {
+	sidecars := map[string]bool{}
+	for _, spec := range p.Spec.InitContainers {
+		if spec.RestartPolicy == "Always" {
+			sidecars[spec.Name] = true
+		}
+	}
 	for i := range p.Status.InitContainers {
 		c, r := &p.Status.InitContainers[i], initializer
-		for _, spec := range p.Spec.InitContainers {
-			if spec.RestartPolicy == "Always" && spec.Name == c.Name {
-				r = sidecar
-			}
+		if sidecars[c.Name] {
+			r = sidecar
 		}
 		if !yield(c, r) {
 			return
@@ -115,9 +119,9 @@ func (p *pod) live(graces *rule.Graces) rule.Finding {
 	if p.Spec.NodeName == "" && p.Status.Phase != "Running" && len(p.Status.InitContainers)+len(p.Status.Containers) == 0 {
 		return p.unscheduled(graces)
 	}
-	f := p.readiness(graces)
+	f, tried := p.readiness(graces), p.triedAt()
 	for c, r := range p.containers {
-		if trouble, found := p.trouble(c, r, graces); found {
+		if trouble, found := p.trouble(c, r, tried, graces); found {
 			f = worst(trouble, f)
 		}
 	}
@@ -198,13 +202,16 @@ func (p *pod) wasReady(ready rule.Condition) bool {
 
 // trouble returns what is wrong with one container, if anything. A verdict that
 // ends leaves its last step without a phase.
-func (p *pod) trouble(c *container, r role, graces *rule.Graces) (rule.Finding, bool) {
+func (p *pod) trouble(c *container, r role, tried health.Time, graces *rule.Graces) (rule.Finding, bool) {
 	if wait := c.State.Waiting; wait != nil {
+		if last := c.LastState.Terminated; last != nil {
+			tried = max(tried, last.FinishedAt)
+		}
 		switch {
 		case wait.Reason == "InvalidImageName":
-			return c.waiting(health.Failed).From(p.blockedSince(c)), true
+			return c.waiting(health.Failed).From(tried), true
 		case blocksStart(wait.Reason), wait.Reason == "RunContainerError" && c.RestartCount == 0:
-			return c.waiting(health.Progressing).From(p.blockedSince(c)).After(graces.ImagePull, health.Failed), true
+			return c.waiting(health.Progressing).From(tried).After(graces.ImagePull, health.Failed), true
 		}
 	}
 	if end := c.State.Terminated; end != nil && end.ExitCode != 0 && r != sidecar && p.Spec.RestartPolicy == "Never" {
@@ -213,15 +220,12 @@ func (p *pod) trouble(c *container, r role, graces *rule.Graces) (rule.Finding, 
 	return c.crashLoop(r)
 }
 
-// blockedSince is the earliest that a waiting container can have been tried:
+// triedAt is the earliest that a waiting container can have been tried:
 // the kubelet does not say when a pull first failed.
-func (p *pod) blockedSince(blocked *container) health.Time {
+func (p *pod) triedAt() health.Time {
 	since := p.placedAt()
 	for _, step := range []string{"PodReadyToStartContainers", "Initialized", "ContainersReady"} {
 		since = max(since, p.Status.Conditions.Get(step).LastTransitionTime)
-	}
-	if last := blocked.LastState.Terminated; last != nil {
-		since = max(since, last.FinishedAt)
 	}
 	for c, r := range p.containers {
 		if end := c.State.Terminated; r == initializer && end != nil {

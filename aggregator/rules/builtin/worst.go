@@ -8,7 +8,8 @@ import (
 )
 
 // worst merges two findings of one object into the one that, at every moment,
-// has the worse phase. On a tie a has the word.
+// has the worse phase. On a tie a has the word, and the words change only with
+// the phase, so that merging many findings leaves few steps.
 func worst(a, b rule.Finding) rule.Finding {
 	merged := a
 	if b.Phase > a.Phase {
@@ -27,7 +28,7 @@ func worst(a, b rule.Finding) rule.Finding {
 		if other := verdictAt(&b, t); other.Phase > next.Phase {
 			next = other
 		}
-		if next != current {
+		if next.Phase != current.Phase {
 			merged, current = merged.Then(t, next), next
 		}
 	}
