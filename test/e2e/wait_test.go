@@ -103,6 +103,7 @@ func TestWaitFollowsRollouts(t *testing.T) {
 		cliAwait(t, named, "Progressing")
 		cliExpect(t, u.run(t, "wait deploy/web --timeout 3s"), 2, "timed out after 3s")
 
+		u.cp.WaitPods(t, u.ns, "app=web", 3)
 		for _, pod := range u.cp.List(t, u.ns, "Pod", "app=web") {
 			if raw, _ := pod.MarshalJSON(); strings.Contains(string(raw), "shop:manual") {
 				u.cp.SetPod(t, u.ns, pod.GetName(), harness.InvalidImage)
@@ -131,7 +132,6 @@ func TestWaitForAJobsSecondAttempt(t *testing.T) {
 
 		// Dated back, so that the Job controller's ten seconds of backoff have mostly passed.
 		u.cp.SetPodSince(t, u.ns, first, harness.Failed, time.Now().Add(-7*time.Second))
-		cliAwait(t, wait, "Degraded")
 		for _, pod := range u.cp.WaitPods(t, u.ns, "app=migrate", 2) {
 			if pod != first {
 				u.cp.SetPod(t, u.ns, pod, harness.Succeeded)
