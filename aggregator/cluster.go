@@ -142,7 +142,7 @@ func (c *Cluster) put(s *health.Summary) *node {
 	}
 	old := n.summary
 	n.summary = s
-	if !slices.Equal(old.Owners, s.Owners) {
+	if old.Owners != s.Owners {
 		c.leaveOwners(n, old)
 		c.joinOwners(n)
 	}

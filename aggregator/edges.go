@@ -9,8 +9,8 @@ import (
 
 // joinOwners links n to the owners that its ownerReferences name, and waits for those not here.
 func (c *Cluster) joinOwners(n *node) {
-	for _, reference := range n.summary.Owners {
-		uid := reference.Value().UID
+	for reference := range n.summary.Owners.All() {
+		uid := reference.UID
 		if owner := c.byUID[uid]; owner == nil {
 			c.orphans.add(uid, n)
 		} else if mayOwn(owner, n) {
@@ -29,8 +29,8 @@ func (c *Cluster) awaitsOwner(s *health.Summary) health.Time {
 	if c.whole || until <= now || s.Created > now.Add(ownerLag) {
 		return 0
 	}
-	for _, reference := range s.Owners {
-		if src := c.kinds[reference.Value().GroupKind].sourceOf(s.Namespace); src != nil && src.state == Live {
+	for reference := range s.Owners.All() {
+		if src := c.kinds[reference.GroupKind].sourceOf(s.Namespace); src != nil && src.state == Live {
 			return until
 		}
 	}
@@ -39,8 +39,8 @@ func (c *Cluster) awaitsOwner(s *health.Summary) health.Time {
 
 // leaveOwners undoes joinOwners for the summary that n had then.
 func (c *Cluster) leaveOwners(n *node, joined *health.Summary) {
-	for _, reference := range joined.Owners {
-		c.orphans.remove(reference.Value().UID, n)
+	for reference := range joined.Owners.All() {
+		c.orphans.remove(reference.UID, n)
 	}
 	for _, e := range slices.Clone(n.owners) {
 		c.unlink(e, viaReference)

@@ -42,9 +42,11 @@ func object(kind *health.Kind, name string, phase health.Phase, owners ...string
 	if kind == pods {
 		s.Traits |= health.Replica
 	}
+	var references []health.Owner
 	for _, owner := range owners {
-		s.Owners = append(s.Owners, unique.Make(health.Owner{UID: owner}))
+		references = append(references, health.Owner{UID: owner})
 	}
+	s.Owners = health.NewOwners(references...)
 	return s
 }
 

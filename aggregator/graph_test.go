@@ -11,7 +11,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -59,7 +58,7 @@ func TestANameReusedWithANewUIDLosesItsChildren(t *testing.T) {
 
 func TestANewObjectWaitsAMomentForItsOwner(t *testing.T) {
 	pod := object(pods, "p", health.Pending)
-	pod.Created, pod.Owners = start, append(pod.Owners, unique.Make(health.Owner{GroupKind: sets.GroupKind, UID: "late"}))
+	pod.Created, pod.Owners = start, health.NewOwners(health.Owner{GroupKind: sets.GroupKind, UID: "late"})
 	w := newWorld(t, pod)
 	if w.get("p").Top {
 		t.Error("it flashed up as a top owner")

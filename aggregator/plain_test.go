@@ -23,8 +23,8 @@ type plainAnswer struct {
 }
 
 func (p plain) refers(child, owner *health.Summary) bool {
-	for _, reference := range child.Owners {
-		if reference.Value().UID == owner.UID && (owner.Namespace == "" || owner.Namespace == child.Namespace) {
+	for reference := range child.Owners.All() {
+		if reference.UID == owner.UID && (owner.Namespace == "" || owner.Namespace == child.Namespace) {
 			return child != owner
 		}
 	}

@@ -58,7 +58,7 @@ func (c *chaos) summary(slot int) *health.Summary {
 	s.Created, s.Since = start-health.Time(c.IntN(4)), start-health.Time(c.IntN(4))
 	for range c.IntN(3) {
 		owner := []int{2, 3, c.IntN(slots)}[c.IntN(3)]
-		s.Owners = append(s.Owners, object(pods, "", 0, c.uid(owner)).Owners...)
+		s.Owners = health.NewOwners(append(slices.Collect(s.Owners.All()), health.Owner{UID: c.uid(owner)})...)
 	}
 	s.Labels = health.NewLabels([]health.Label{{Key: "l", Value: fmt.Sprint(c.IntN(3))}})
 	for trait, odds := range [...]int{4, 15, 15, 2, 4, 0, 8, 8} {

@@ -64,7 +64,7 @@ func object(kind *health.Kind, path string, phase health.Phase, owners ...*healt
 		s.Stage = verdict(phase, "Is"+phase.String(), "news of "+name)
 	}
 	for _, owner := range owners {
-		s.Owners = append(s.Owners, unique.Make(health.Owner{GroupKind: owner.Kind.GroupKind, Name: owner.Name, UID: owner.UID}))
+		s.Owners = health.NewOwners(append(slices.Collect(s.Owners.All()), health.Owner{GroupKind: owner.Kind.GroupKind, Name: owner.Name, UID: owner.UID})...)
 	}
 	return s
 }

@@ -20,12 +20,6 @@ type Stage struct {
 	Since Time
 }
 
-// Owner is an ownerReference.
-type Owner struct {
-	GroupKind
-	Name, UID string
-}
-
 // Traits are facts about an object that decide how its owners weigh it.
 type Traits uint8
 
@@ -63,7 +57,7 @@ type Summary struct {
 	// Annotations holds the short annotations of objects other than Pods, so that
 	// a rollout can read a revision from one.
 	Annotations Labels
-	Owners      []unique.Handle[Owner]
+	Owners      Owners
 	// Node is where a Pod runs; causes relay it.
 	Node string
 

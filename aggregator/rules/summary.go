@@ -57,19 +57,16 @@ func (j *Judge) stage(v health.Verdict, since health.Time) health.Stage {
 	return health.Stage{Verdict: unique.Make(rule.Tidy(v)), Since: since}
 }
 
-func owners(refs []rule.OwnerReference) []unique.Handle[health.Owner] {
-	if len(refs) == 0 {
-		return nil
-	}
-	handles := make([]unique.Handle[health.Owner], len(refs))
-	for i, ref := range refs {
-		handles[i] = unique.Make(health.Owner{
+func owners(refs []rule.OwnerReference) health.Owners {
+	list := make([]health.Owner, 0, 2)
+	for _, ref := range refs {
+		list = append(list, health.Owner{
 			GroupKind: rule.GroupKindOf(rule.ValidUTF8(ref.APIVersion), rule.ValidUTF8(ref.Kind)),
 			Name:      rule.ValidUTF8(ref.Name),
 			UID:       rule.ValidUTF8(ref.UID),
 		})
 	}
-	return handles
+	return health.NewOwners(list...)
 }
 
 func invalid(pair health.Label) bool {

@@ -84,8 +84,8 @@ func describe(s *health.Summary) string {
 			fmt.Fprintln(&b, key, value)
 		}
 	}
-	for _, owner := range s.Owners {
-		fmt.Fprintf(&b, "%#v\n", owner.Value())
+	for owner := range s.Owners.All() {
+		fmt.Fprintf(&b, "%#v\n", owner)
 	}
 	for _, stage := range append([]health.Stage{s.Stage}, s.Extras().Later...) {
 		fmt.Fprintln(&b, stage.Since, stage.Verdict.Value())
@@ -207,7 +207,7 @@ func TestSummariesAreSmallAndShare(t *testing.T) {
 	pods, other := judgeOf("", "v1", "Pod"), runningPod()
 	other.Name, other.UID = "checkout-7d9f8b6c5d-bcdfg", "another"
 	a, b := must(pods.Proto(must(runningPod().Marshal()))), must(pods.Proto(must(other.Marshal())))
-	if a.Verdict != b.Verdict || a.Labels != b.Labels || a.Owners[0] != b.Owners[0] || unsafe.StringData(a.Node) != unsafe.StringData(b.Node) {
+	if a.Verdict != b.Verdict || a.Labels != b.Labels || a.Owners != b.Owners || unsafe.StringData(a.Node) != unsafe.StringData(b.Node) {
 		t.Error("two replicas do not share their verdict, labels, owner and node")
 	}
 	if a.Extra != nil || a.Annotations != (health.Labels{}) {

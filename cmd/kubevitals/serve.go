@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -66,6 +68,10 @@ func newLogger(out io.Writer, format, level string) (*slog.Logger, error) {
 	}
 }
 
+// gcPercent is lower than Go's 100 because the heap is nearly all long-lived and
+// an update leaves little garbage: collecting sooner costs less than it saves.
+const gcPercent = 40
+
 // serve runs the engine and its server until ctx ends. It calls synced after the first sync.
 func (e *engine) serve(ctx context.Context, listen server.Options, synced func(*server.Server)) error {
 	s, err := server.Listen(e.serving(listen))
@@ -73,12 +79,16 @@ func (e *engine) serve(ctx context.Context, listen server.Options, synced func(*
 		return err
 	}
 	e.log.Info("listening", "grpc", s.GRPCAddr(), "http", s.HTTPAddr(), "version", buildVersion())
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	e.start(ctx, group)
 	group.Go(func() error { return s.Run(ctx) })
 	group.Go(func() error {
 		select {
 		case <-e.graph.WhenReady():
+			debug.FreeOSMemory() // the lists' garbage would otherwise stay resident for minutes
 			e.log.Info("synced")
 			synced(s)
 		case <-ctx.Done():

@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func TestOwnersAreFoundWithoutUIDs(t *testing.T) {
 		widget("namespace: ns, name: bare", ""), widget("namespace: ns, name: real, uid: u", ""),
 		widget("namespace: ns, name: copy, uid: u", ""), widget("name: global", ""))
 	for child, want := range map[string]string{"a": got["bare"].UID, "b": got["bare"].UID, "c": "u", "d": got["global"].UID, "e": "earlier"} {
-		if uid := got[child].Owners[0].Value().UID; uid != want || uid == "" {
+		if uid := slices.Collect(got[child].Owners.All())[0].UID; uid != want || uid == "" {
 			t.Errorf("%s is owned by %q, want %q", child, uid, want)
 		}
 	}

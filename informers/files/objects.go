@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -51,16 +50,17 @@ func (o *objects) link() []*health.Summary {
 		taken[s.UID] = true
 	}
 	for _, s := range o.all {
-		for i, handle := range s.Owners {
-			ref := handle.Value()
+		var refs []health.Owner
+		for ref := range s.Owners.All() {
 			wanted := name{ref.GroupKind, s.Namespace, ref.Name}
 			if owner := o.findOwner(wanted); owner != nil && (ref.UID == "" || madeUp[owner]) {
 				ref.UID = owner.UID
 			} else if ref.UID == "" {
 				ref.UID = wanted.madeUpUID()
 			}
-			s.Owners[i] = unique.Make(ref)
+			refs = append(refs, ref)
 		}
+		s.Owners = health.NewOwners(refs...)
 	}
 	return slices.Clip(o.all)
 }
