@@ -14,7 +14,7 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
-type board = *dashboard.DashboardBuilder
+type board = *dashboard.DashboardBuilder //nolint:staticcheck // older Grafanas cannot read the newer schema
 
 var source = common.DataSourceRef{Type: new("prometheus"), Uid: new("${datasource}")}
 

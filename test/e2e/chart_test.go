@@ -154,6 +154,10 @@ func TestChart(t *testing.T) {
 		ns := restricted(t, "some")
 		chartInstall(t, admin, ns, "{namespaces: [some, default], rbac: {extraGroups: [example.org]}}")
 		chartWantNotLive(t, harness.StartService(t, chartPod(t, cp, ns)))
+		role := cp.Apply(t, "", harness.Output(t, harness.Command{Args: []string{"rbac", "--kubeconfig", admin, "-n", ns, "--service-account", "some/kubevitals"}}))[0]
+		if text := fmt.Sprint(role.Object["rules"]); role.GetKind() != "Role" || !strings.Contains(text, "deployments") || strings.Contains(text, " nodes ") {
+			t.Errorf("for one namespace, rbac printed %v", role)
+		}
 		chartRefused(t, cp, ns, "verb: list, resource: pods, namespace: kube-system", "verb: list, resource: secrets, namespace: some")
 	})
 
@@ -171,6 +175,11 @@ func TestChart(t *testing.T) {
 			"verb: get, resource: pods, subresource: log", "verb: get, resource: nodes, subresource: proxy", "verb: patch, group: apps, resource: deployments")
 		if _, err := svc.Client.ListHealth(t.Context(), &pb.ListHealthRequest{}); status.Code(err) != codes.Unauthenticated {
 			t.Errorf("a call with no token gave %v", err)
+		}
+		ca := harness.WriteFile(t, "ca.crt", string(chartGet[corev1.Secret](t, cp, ns, "Secret/kubevitals-tls").Data["ca.crt"]))
+		get := []string{"get", "deploy", "-n", ns, "--addr", svc.GRPCAddr, "--ca-file", ca, "--token", cp.Token(t, ns, "kubevitals")}
+		if table := harness.Output(t, harness.Command{Args: get}); !strings.Contains(table, "kubevitals") {
+			t.Errorf("as behind a port-forward, the client printed %q", table)
 		}
 
 		// A custom kind with no shipped rule is forbidden until `kubevitals rbac` is applied.
