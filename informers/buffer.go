@@ -94,7 +94,7 @@ func (b *buffer) grow(want int) {
 			slab = new(make([]byte, 1<<class))
 		}
 	}
-	pending := append((*slab)[:0], b.pending...)
+	pending := (*slab)[:copy(*slab, b.pending)]
 	if slab != b.slab {
 		b.release()
 	}

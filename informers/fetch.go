@@ -65,8 +65,10 @@ func (r *response) explain(err error) error {
 func (s *source) open(ctx context.Context, query url.Values, patience time.Duration) (*response, error) {
 	r := &response{wire: jsonWire, patience: patience}
 	r.ctx, r.cancel = s.link.request(ctx)
+	ctx, done := s.link.inTurn(r.ctx)
+	defer done()
 	r.stall = time.AfterFunc(patience, func() { r.cancel(errStalled) })
-	resp, err := s.link.do(r.ctx, http.MethodGet, s.path(), query, s.accept(query.Has("watch")), "") //nolint:bodyclose // r.close does
+	resp, err := s.link.do(ctx, http.MethodGet, s.path(), query, s.accept(query.Has("watch")), "") //nolint:bodyclose // r.close does
 	if err != nil {
 		defer r.close()
 		return nil, r.explain(err)

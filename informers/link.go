@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
@@ -27,6 +28,8 @@ const (
 	// readyPatience is how long a server that is back may take to call itself
 	// ready. Until it is, it refuses rights that it has not loaded yet.
 	readyPatience = 5 * time.Second
+
+	maxConnecting = 4
 )
 
 // link is the way to one API server. When the server is lost, one caller
@@ -37,6 +40,8 @@ type link struct {
 	base   *url.URL
 	// onOutage is told why the server is lost, and nil when it is back.
 	onOutage func(error)
+
+	connecting chan struct{} // holds a token for each request that waits for a connection
 
 	prober  chan struct{} // held by the one who probes
 	reached time.Time     // when the last good probe ended; guarded by prober
@@ -57,7 +62,7 @@ func newLink(config *rest.Config) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &link{client: client, base: base, onOutage: func(error) {}, prober: make(chan struct{}, 1)}
+	l := &link{client: client, base: base, onOutage: func(error) {}, prober: make(chan struct{}, 1), connecting: make(chan struct{}, maxConnecting)}
 	l.epoch, l.endEpoch = context.WithCancelCause(context.Background())
 	return l, nil
 }
@@ -79,6 +84,24 @@ func (l *link) request(ctx context.Context) (context.Context, context.CancelCaus
 		stop()
 		cancel(cause)
 	}
+}
+
+// inTurn waits until few other requests are looking for a connection. Once an
+// HTTP/2 connection has all the streams that it may, every request that finds
+// it full dials another, and hundreds of kinds start at the same moment.
+func (l *link) inTurn(ctx context.Context) (_ context.Context, done func()) {
+	select {
+	case l.connecting <- struct{}{}:
+	case <-ctx.Done():
+		return ctx, func() {}
+	}
+	release := sync.OnceFunc(func() { <-l.connecting })
+	limit := time.AfterFunc(time.Second, release) // so that a slow one holds up nobody
+	done = func() {
+		limit.Stop()
+		release()
+	}
+	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { done() }}), done
 }
 
 // await returns when the server has answered since the call, or ctx has ended.

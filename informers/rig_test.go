@@ -211,7 +211,7 @@ func (r *rig) want(phases map[string]health.Phase) {
 func (r *rig) coverage(kind string) (aggregator.KindCoverage, bool) {
 	synctest.Wait()
 	for _, k := range r.graph.Coverage()[0].Kinds {
-		if k.Kind.GroupKind.String() == kind {
+		if k.Kind.String() == kind {
 			return k, true
 		}
 	}

@@ -205,7 +205,7 @@ func TestSelection(t *testing.T) {
 		var got []string
 		for _, k := range all {
 			if selection.Watches(k) {
-				got = append(got, k.GroupKind.String())
+				got = append(got, k.String())
 			}
 		}
 		if strings.Join(got, " ") != tc.want {

@@ -50,7 +50,7 @@ func (c *cluster) search() story {
 	return func(second int) {
 		switch round, at := cycle(second, 75); at {
 		case 50:
-			d.rollOut(fmt.Sprintf("serach:3.%d.0", round), cannotPull) //nolint:misspell // the typo is the story
+			d.rollOut(fmt.Sprintf("serach:3.%d.0", round), cannotPull)
 		case 25:
 			d.rollOut(fmt.Sprintf("search:3.%d.1", round-1), serves)
 		}
