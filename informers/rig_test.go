@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,7 +41,7 @@ type rig struct {
 	requests []request
 	conns    []net.Conn
 	killed   bool
-	dials    int
+	dials    atomic.Int64
 }
 
 type request struct {
@@ -66,7 +67,7 @@ func (r *rig) start(opts Options) {
 	dial := config.Dial
 	config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
 		r.mu.Lock()
-		r.dials++
+		r.dials.Add(1)
 		killed := r.killed
 		r.mu.Unlock()
 		if killed {

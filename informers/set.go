@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -166,7 +167,10 @@ func (s *Set) followDiscovery(ctx context.Context) {
 	for ctx.Err() == nil {
 		found, err := s.link.discover(ctx)
 		if err != nil {
-			s.discoveryFailed(ctx, err, first)
+			// Being throttled once or twice is no outage.
+			if statusCode(err) != http.StatusTooManyRequests || retry.delay > 3*firstDelay {
+				s.discoveryFailed(ctx, err, first)
+			}
 			retry.wait(ctx, err, maxRetryDelay, nil)
 			continue
 		}

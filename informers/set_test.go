@@ -313,6 +313,7 @@ func TestClusterDownAtStart(t *testing.T) {
 		"refused":      func(r *rig) { r.cut(true) },
 		"unauthorized": func(r *rig) { r.fault("*", refuse(http.StatusUnauthorized)) },
 		"forbidden":    func(r *rig) { r.fault("*", refuse(http.StatusForbidden)) },
+		"throttled":    func(r *rig) { r.fault("*", refuse(http.StatusTooManyRequests)) },
 		"hanging":      func(r *rig) { r.fault("*", hang) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -90,9 +90,9 @@ func TestOutage(t *testing.T) {
 				tc.begin(r)
 				r.after(tc.staleBy)
 				r.want(phases{"gone": health.Unknown, "reborn": health.Unknown, "failed": health.Failed})
-				dials := r.dials
-				if r.after(time.Minute); r.dials-dials > 60 {
-					r.Errorf("%d dials in a minute: the kinds do not share one retry loop", r.dials-dials)
+				dials := r.dials.Load()
+				if r.after(time.Minute); r.dials.Load()-dials > 60 {
+					r.Errorf("%d dials in a minute: the kinds do not share one retry loop", r.dials.Load()-dials)
 				}
 				r.api.Delete(gone)
 				r.api.Put(pod("reborn", corev1.PodSucceeded))
@@ -158,7 +158,6 @@ func TestHonoursRetryAfterWithJitter(t *testing.T) {
 			r.set.renewAll() // not even a change of rights cuts it short
 			r.after(time.Second)
 		}
-		eager := len(r.asked("pods"))
 		r.after(2 * time.Minute)
 		asked, gaps := r.asked("pods"), map[time.Duration]bool{}
 		for i := 1; i < len(asked); i++ {
@@ -166,7 +165,7 @@ func TestHonoursRetryAfterWithJitter(t *testing.T) {
 			if gap < 7*time.Second || gap > 7*time.Second+maxRetryDelay {
 				r.Errorf("retried after %v", gap)
 			}
-			gaps[gap] = gaps[gap] || i > eager
+			gaps[gap] = true
 		}
 		if len(gaps) < 5 {
 			r.Errorf("the retries have no jitter: %v", gaps)
