@@ -36,6 +36,9 @@ func retryAfter(err error) time.Duration {
 
 // sleep returns after d, or sooner if ctx ends or wake is signalled.
 func sleep(ctx context.Context, d time.Duration, wake signal) {
+	if d <= 0 {
+		return
+	}
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {

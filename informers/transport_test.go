@@ -32,6 +32,20 @@ func (c tappedConn) Write(p []byte) (int, error) {
 	return c.Conn.Write(p)
 }
 
+// timeless ignores deadlines, which bufconn applies late and from another goroutine.
+type timeless struct{ net.Conn }
+
+func (timeless) SetDeadline(time.Time) error      { return nil }
+func (timeless) SetReadDeadline(time.Time) error  { return nil }
+func (timeless) SetWriteDeadline(time.Time) error { return nil }
+
+type timelessListener struct{ net.Listener }
+
+func (l timelessListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return timeless{conn}, err
+}
+
 // overHTTP2 requests what handler writes, through TLS and client-go's transport.
 func overHTTP2(t *testing.T, tap tappedConn, handler http.HandlerFunc) io.Reader {
 	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
@@ -44,12 +58,12 @@ func overHTTP2(t *testing.T, tap tappedConn, handler http.HandlerFunc) io.Reader
 	}
 	listener := bufconn.Listen(4 * streamWindow)
 	server := &http.Server{Handler: handler, TLSConfig: &tls.Config{Certificates: []tls.Certificate{pair}}}
-	go func() { _ = server.ServeTLS(listener, "", "") }()
+	go func() { _ = server.ServeTLS(timelessListener{listener}, "", "") }()
 	l, err := newLink(&rest.Config{
 		Host: "https://127.0.0.1", TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
 		Dial: func(context.Context, string, string) (_ net.Conn, err error) {
 			tap.Conn, err = listener.Dial()
-			return tap, err
+			return timeless{tap}, err
 		},
 	})
 	if err != nil {
