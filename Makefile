@@ -17,9 +17,10 @@ build:
 	$(GOBUILD) -o bin/kubevitals ./cmd/kubevitals
 
 # The end-to-end tests run a binary that go's test cache knows nothing of, hence -count=1.
+# The parallel ones mostly wait for an outage to be noticed, so more run than there are cores.
 test: tools
 	go test $(TESTFLAGS) ./...
-	cd test && go test -count=1 -p=1 -timeout=60m $(TESTFLAGS) ./...
+	cd test && go test -count=1 -p=1 -parallel=5 -timeout=60m $(TESTFLAGS) ./...
 
 # Finds or fetches every program that the tests run, so that a missing one is known at once.
 tools:
