@@ -18,7 +18,7 @@ func (c *Cluster) breakCycles() {
 		marks[n] = m
 		first := len(open)
 		open = append(open, n)
-		for _, e := range n.owners {
+		for e := range n.owners {
 			above := marks[e.owner]
 			if above == nil {
 				above = visit(e.owner)
@@ -42,7 +42,7 @@ func (c *Cluster) breakCycles() {
 	}
 
 	for n, m := range marks {
-		for _, e := range n.owners {
+		for e := range n.owners {
 			e.looped = marks[e.owner].component == m.component
 			if cut := e.looped && CompareRefs(e.owner.summary.Ref, n.summary.Ref) > 0; cut != e.cut {
 				e.cut = cut
@@ -83,7 +83,7 @@ func (c *Cluster) measure(n *node) uint16 {
 		return n.depth
 	}
 	var depth uint16
-	for _, e := range n.owners {
+	for e := range n.owners {
 		if !e.cut {
 			depth = min(max(depth, c.measure(e.owner)+1), MaxDepth)
 		}

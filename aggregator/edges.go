@@ -42,7 +42,7 @@ func (c *Cluster) leaveOwners(n *node, joined *health.Summary) {
 	for reference := range joined.Owners.All() {
 		c.orphans.remove(reference.UID, n)
 	}
-	for _, e := range slices.Clone(n.owners) {
+	for e := range n.owners {
 		c.unlink(e, viaReference)
 	}
 }
@@ -64,8 +64,8 @@ func mayOwn(owner, child *node) bool {
 // detach removes every edge of n. Children that still refer to it wait for it again.
 func (c *Cluster) detach(n *node) {
 	const everyWay = viaReference | viaDeclaration
-	for len(n.owners) > 0 {
-		c.unlink(n.owners[0], everyWay)
+	for e := range n.owners {
+		c.unlink(e, everyWay)
 	}
 	if n.family == nil {
 		return
@@ -83,7 +83,7 @@ func (c *Cluster) link(owner, child *node, how via) {
 	if owner == child {
 		return
 	}
-	for _, e := range child.owners {
+	for e := range child.owners {
 		if e.owner == owner {
 			c.setVia(e, e.via|how)
 			return
@@ -92,10 +92,10 @@ func (c *Cluster) link(owner, child *node, how via) {
 	if owner.family == nil {
 		owner.family = &family{particulars: &noParticulars}
 	}
-	e := &edge{owner: owner, child: child, index: int32(len(owner.family.edges))}
+	e := &edge{owner: owner, child: child, next: child.up, index: int32(len(owner.family.edges))}
 	owner.family.edges = append(owner.family.edges, e)
-	child.owners = append(child.owners, e)
-	if child.family != nil && len(owner.owners) > 0 {
+	child.up = e
+	if child.family != nil && owner.up != nil {
 		c.suspects = append(c.suspects, owner)
 	}
 	c.moved = append(c.moved, child)
@@ -111,7 +111,11 @@ func (c *Cluster) unlink(e *edge, how via) {
 	last := f.edges[len(f.edges)-1]
 	f.edges[e.index], last.index = last, e.index
 	f.edges = slices.Delete(f.edges, len(f.edges)-1, len(f.edges))
-	e.child.owners = slices.DeleteFunc(e.child.owners, func(other *edge) bool { return other == e })
+	place := &e.child.up
+	for *place != e {
+		place = &(*place).next
+	}
+	*place = e.next
 	if e.looped {
 		c.suspects = append(c.suspects, e.owner)
 	}

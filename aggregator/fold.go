@@ -216,18 +216,18 @@ func (h *Health) rollUp(f *family, plain health.Stage) {
 
 func (h *Health) setOwners(n *node) {
 	var refs []health.Ref
-	for _, e := range n.owners {
+	for e := range n.owners {
 		h.owned = h.owned || !e.cut && e.via&viaReference != 0
-		if len(n.owners) > 1 {
+		if n.up.next != nil {
 			refs = append(refs, e.owner.summary.Ref)
 		}
 	}
 	h.Top = !h.owned && (n.family != nil || h.Summary.Traits.Has(health.HasStatus))
-	if len(n.owners) == 1 {
-		h.owners = n.owners[0].owner.selfRef()
-	} else if refs != nil {
+	if refs != nil {
 		slices.SortFunc(refs, CompareRefs)
 		h.owners = new(refs)
+	} else if n.up != nil {
+		h.owners = n.up.owner.selfRef()
 	}
 }
 

@@ -6,7 +6,7 @@ import "github.com/kubevitals/kubevitals/aggregator/health"
 type node struct {
 	summary *health.Summary
 	health  *Health // nil until first settled, and once gone
-	owners  []*edge
+	up      *edge   // the first edge to an owner; the rest follow by edge.next
 	family  *family // nil without children
 
 	wake  health.Time // when the answer next changes by itself, or zero
@@ -20,9 +20,17 @@ type node struct {
 	gone     bool
 }
 
+// owners yields the edges to n's owners. The one just yielded may be unlinked.
+func (n *node) owners(yield func(*edge) bool) {
+	for e := n.up; e != nil && yield(e); {
+		e = e.next
+	}
+}
+
 // edge joins an owner and a child, once however many references say so.
 type edge struct {
 	owner, child *node
+	next         *edge // to the child's next owner
 	// seen is the child's health as the owner's family has counted it.
 	seen *Health
 

@@ -68,7 +68,7 @@ func (c *Cluster) refresh(n *node) {
 	c.publish(n, b, after, changed)
 
 	matters := changed || !sameWeight(before, after)
-	for _, e := range n.owners {
+	for e := range n.owners {
 		switch {
 		case e.cut || e.owner.depth == MaxDepth:
 		case matters || e.owner.summary.Extras().Policy.Reviewer != nil:
