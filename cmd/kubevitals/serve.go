@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kubevitals/kubevitals/clients/cli"
+	"github.com/kubevitals/kubevitals/internal/logbuffer"
+	"github.com/kubevitals/kubevitals/internal/thrift"
 	"github.com/kubevitals/kubevitals/server"
 )
 
@@ -26,7 +26,10 @@ func serveCommand() *cobra.Command {
 		Short: "Watch a cluster, and serve its health over gRPC, as gauges and as a page",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			log, err := newLogger(cmd.ErrOrStderr(), format, level)
+			var log *slog.Logger
+			out := logbuffer.New(cmd.ErrOrStderr(), func(lines int) { log.Warn("the log's output is too slow", "lines_dropped", lines) })
+			defer out.Flush()
+			log, err := newLogger(out, format, level)
 			if err != nil {
 				return err
 			}
@@ -68,10 +71,6 @@ func newLogger(out io.Writer, format, level string) (*slog.Logger, error) {
 	}
 }
 
-// gcPercent is lower than Go's 100 because the heap is nearly all long-lived and
-// an update leaves little garbage: collecting sooner costs less than it saves.
-const gcPercent = 40
-
 // serve runs the engine and its server until ctx ends. It calls synced after the first sync.
 func (e *engine) serve(ctx context.Context, listen server.Options, synced func(*server.Server)) error {
 	s, err := server.Listen(e.serving(listen))
@@ -79,16 +78,16 @@ func (e *engine) serve(ctx context.Context, listen server.Options, synced func(*
 		return err
 	}
 	e.log.Info("listening", "grpc", s.GRPCAddr(), "http", s.HTTPAddr(), "version", buildVersion())
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
 	group, ctx := errgroup.WithContext(ctx)
 	e.start(ctx, group)
 	group.Go(func() error { return s.Run(ctx) })
 	group.Go(func() error {
+		thrift.Run(ctx)
+		return nil
+	})
+	group.Go(func() error {
 		select {
 		case <-e.graph.WhenReady():
-			debug.FreeOSMemory() // the lists' garbage would otherwise stay resident for minutes
 			e.log.Info("synced")
 			synced(s)
 		case <-ctx.Done():

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -44,6 +45,13 @@ func startCluster() *cluster {
 	check(crd.UnmarshalJSON([]byte(widgetCRD)))
 	crds := c.Dynamic.Resource(schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
 	must(crds.Create(context.Background(), &crd, metav1.CreateOptions{}))
+	await(func() error {
+		_, err := c.Dynamic.Resource(widgetKind.GroupVersion().WithResource(resourceOf(widgetKind))).List(context.Background(), metav1.ListOptions{})
+		if status := must(crds.Get(context.Background(), crd.GetName(), metav1.GetOptions{})).Object["status"]; strings.Contains(fmt.Sprint(status), "Installing") {
+			return errors.New("the CRD is not established")
+		}
+		return err
+	})
 
 	c.KillAPIServer()
 	for i := range namespaces {
