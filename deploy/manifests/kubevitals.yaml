@@ -102,20 +102,25 @@ rules:
     - clickhouse.altinity.com
     - cluster.open-cluster-management.io
     - cluster.x-k8s.io
+    - config.gatekeeper.sh
     - config.openshift.io
+    - constraints.gatekeeper.sh
     - controlplane.cluster.x-k8s.io
     - coralogix.com
     - core.cnrm.cloud.google.com
     - core.humio.com
     - core.strimzi.io
+    - crd.k8s.amazonaws.com
     - crd.projectcalico.org
     - datadoghq.com
     - db.atlasgo.io
     - elasticsearch.k8s.elastic.co
+    - elbv2.k8s.aws
     - enterprisesearch.k8s.elastic.co
     - eventing.knative.dev
     - extensions.istio.io
     - external-secrets.io
+    - externaldns.k8s.io
     - flagger.app
     - flink.apache.org
     - flowcontrol.apiserver.k8s.io
@@ -133,6 +138,8 @@ rules:
     - install.istio.io
     - instancetype.kubevirt.io
     - internal.apiserver.k8s.io
+    - jobset.x-k8s.io
+    - k3s.cattle.io
     - k8s.cni.cncf.io
     - k8s.mariadb.com
     - kafka.banzaicloud.io
@@ -157,9 +164,12 @@ rules:
     - microgateway.airlock.com
     - migrations.kubevirt.io
     - monitoring.coreos.com
+    - mutations.gatekeeper.sh
     - networking.internal.knative.dev
     - networking.istio.io
+    - networking.k8s.aws
     - networking.k8s.io
+    - nmstate.io
     - node.k8s.io
     - notification.toolkit.fluxcd.io
     - numaflow.numaproj.io
@@ -197,14 +207,18 @@ rules:
     - source.toolkit.fluxcd.io
     - sources.knative.dev
     - sparkoperator.k8s.io
+    - status.gatekeeper.sh
     - storage.k8s.io
     - storagemigration.k8s.io
     - tekton.dev
     - telemetry.istio.io
+    - templates.gatekeeper.sh
     - traefik.containo.us
     - traefik.io
     - trust.cert-manager.io
     - velero.io
+    - volsync.backube
+    - vpcresources.k8s.aws
     - work.open-cluster-management.io
     resources:
     - '*'

@@ -29,7 +29,8 @@ type job struct {
 func (j *job) Judge(graces *rule.Graces) rule.Finding {
 	conditions := j.Status.Conditions
 	var f rule.Finding
-	switch failed, target, complete := conditions.Get("Failed"), conditions.Get("FailureTarget"), conditions.Get("Complete"); {
+	failed, target := conditions.Get("Failed"), conditions.Get("FailureTarget")
+	switch complete, met := conditions.Get("Complete"), conditions.Get("SuccessCriteriaMet"); {
 	case failed.True() || target.True():
 		// FailureTarget is as final as Failed, which only waits for the Pods to stop.
 		if !failed.True() {
@@ -37,7 +38,11 @@ func (j *job) Judge(graces *rule.Graces) rule.Finding {
 		}
 		f = failed.As(health.Failed)
 		f.Traits, f.Policy.Retry = health.Finished, health.Exhausted
-	case complete.True():
+	case complete.True() || met.True():
+		// So is SuccessCriteriaMet as final as Complete.
+		if !complete.True() {
+			complete = met
+		}
 		f = rule.Is(health.Succeeded, "Complete", "").From(complete.LastTransitionTime)
 		f.Traits, f.Policy.Retry = health.Finished, health.Satisfied
 	case j.Spec.Suspend:
@@ -115,8 +120,7 @@ func (podAtWork) Review(children []*health.Summary, now health.Time) health.Revi
 type cronJob struct {
 	rule.Header
 	Spec struct {
-		Suspend       bool   `json:"suspend"`
-		SuccessesKept *int32 `json:"successfulJobsHistoryLimit"`
+		Suspend bool `json:"suspend"`
 	} `json:"spec"`
 	Status struct {
 		LastSuccess health.Time `json:"lastSuccessfulTime"`
@@ -131,9 +135,10 @@ var (
 func (c *cronJob) Judge(*rule.Graces) rule.Finding {
 	f := rule.Is(health.Running, "Scheduled", "").From(c.Meta.CreationTimestamp)
 	f.Policy.History = earlierRuns
-	if kept := c.Spec.SuccessesKept; kept != nil && *kept == 0 && c.Status.LastSuccess != 0 {
-		// The run that made up for a failure is deleted, and the failure is kept.
-		f.Policy.History = []health.History{earlierRuns[0], {GroupKind: jobs[0], Which: health.FinishedRuns, EndedBy: c.Status.LastSuccess}}
+	if c.Status.LastSuccess != 0 {
+		// The run that made up for a failure may be deleted while the failure is kept.
+		// If it is still there it counts, so the bound is the second before it ended.
+		f.Policy.History = []health.History{earlierRuns[0], {GroupKind: jobs[0], Which: health.FinishedRuns, EndedBy: c.Status.LastSuccess - 1}}
 	}
 	if c.Spec.Suspend {
 		f = rule.Is(health.Suspended, "CronJobSuspended", "")

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strings"
 	"unique"
 
@@ -33,7 +34,7 @@ func (d *deployment) Judge(graces *rule.Graces) rule.Finding {
 	review := blame{revision: revision(&d.Meta), otherwise: f.Verdict, serving: status.AvailableReplicas > 0}
 
 	switch {
-	case int64(status.ObservedGeneration) < d.Meta.Generation:
+	case unobserved(status.ObservedGeneration, status.Replicas, &d.Meta):
 		f = rule.Unobserved(status.ObservedGeneration, &d.Meta)
 	case orOne(d.Spec.Replicas) == 0: // Whatever failed is no longer wanted.
 	case failure.True():
@@ -85,7 +86,7 @@ func (d *deployment) rollout(progress rule.Condition) rule.Finding {
 		f.Since = max(progress.LastUpdateTime, available.LastTransitionTime)
 	case progress.True() && progress.Reason != "NewReplicaSetAvailable":
 		// Progressing stays True from one rollout to the next, so only its update time is this one's.
-		f.Since = progress.LastUpdateTime
+		f.Since = cmp.Or(progress.LastUpdateTime, progress.LastTransitionTime)
 	case available.False() && !progress.False():
 		f.Since = available.LastTransitionTime
 	}

@@ -152,7 +152,7 @@ func (p *pod) readiness(graces *rule.Graces) rule.Finding {
 	if p.Status.Phase == "Running" && (ready.True() || p.atWork(ready)) {
 		return rule.Is(health.Running, "Ready", "").From(ready.LastTransitionTime)
 	}
-	if p.wasReady(ready) {
+	if p.wasReady(ready) || p.turnedLate(ready, graces) {
 		return rule.Is(health.Degraded, cmp.Or(ready.Reason, "NotReady"), cmp.Or(ready.Message, "the Pod is no longer ready")).
 			From(ready.LastTransitionTime)
 	}
@@ -198,6 +198,13 @@ func (p *pod) wasReady(ready rule.Condition) bool {
 		}
 	}
 	return true
+}
+
+// turnedLate reports whether Ready last changed so long after the start that the
+// Pod was either ready until then or out of time, whatever its containers remember.
+func (p *pod) turnedLate(ready rule.Condition, graces *rule.Graces) bool {
+	started := max(p.placedAt(), p.Status.Conditions.Get("Initialized").LastTransitionTime)
+	return p.Status.Phase == "Running" && started != 0 && ready.LastTransitionTime > started.Add(graces.Unready)
 }
 
 // trouble returns what is wrong with one container, if anything. A verdict that

@@ -45,10 +45,16 @@ func (r replicas) podPolicy() health.Policy {
 	return health.Policy{Expects: pods, Retry: health.Retrying}
 }
 
-// observed returns f if the status speaks for the present spec. These controllers
-// always write observedGeneration, so none means that they have not looked yet.
-func observed(f rule.Finding, generation rule.Generation, meta *rule.Meta) rule.Finding {
-	if int64(generation) < meta.Generation {
+// unobserved reports whether a status has yet to speak for the present spec. These
+// controllers always write observedGeneration, so none means that they have not
+// looked yet, unless replicas were counted: then it was left out of a saved object.
+func unobserved(generation rule.Generation, counted int32, meta *rule.Meta) bool {
+	return int64(generation) < meta.Generation && (generation != 0 || counted == 0)
+}
+
+// observed returns f if the status speaks for the present spec.
+func observed(f rule.Finding, generation rule.Generation, counted int32, meta *rule.Meta) rule.Finding {
+	if unobserved(generation, counted, meta) {
 		return rule.Unobserved(generation, meta)
 	}
 	return f
@@ -101,7 +107,7 @@ func (r *replicaSet) Judge(graces *rule.Graces) rule.Finding {
 		// the Deployment can tell, and it fails at once if none does.
 		f = replicaFailure(failure, count.available > 0 || rev > 1, graces)
 	}
-	f = observed(f, r.Status.ObservedGeneration, &r.Meta)
+	f = observed(f, r.Status.ObservedGeneration, r.Status.Replicas, &r.Meta)
 	f.Revision, f.Policy = rev, count.podPolicy()
 	if wanted == 0 {
 		f.Traits |= health.Dormant
@@ -149,7 +155,7 @@ func (s *statefulSet) Judge(*rule.Graces) rule.Finding {
 	if strategy.Type != "OnDelete" && (s.Status.UpdateRevision != s.Status.CurrentRevision || s.Status.UpdatedReplicas > 0) {
 		count.outdated = min(wanted, s.Status.Replicas) - strategy.RollingUpdate.Partition - s.Status.UpdatedReplicas
 	}
-	f := observed(count.judge(), s.Status.ObservedGeneration, &s.Meta)
+	f := observed(count.judge(), s.Status.ObservedGeneration, s.Status.Replicas, &s.Meta)
 	f.Policy = count.podPolicy()
 	if count.outdated > 0 && s.Status.UpdateRevision != "" {
 		f.Policy.Current = health.Label{Key: "controller-revision-hash", Value: s.Status.UpdateRevision}
@@ -178,7 +184,7 @@ func (d *daemonSet) Judge(*rule.Graces) rule.Finding {
 	if d.Spec.UpdateStrategy.Type != "OnDelete" {
 		count.outdated = d.Status.Scheduled - d.Status.Updated
 	}
-	f := observed(count.judge(), d.Status.ObservedGeneration, &d.Meta)
+	f := observed(count.judge(), d.Status.ObservedGeneration, d.Status.Desired, &d.Meta)
 	if count.wanted == 0 && f.Phase == health.Running {
 		f.Reason = "NoNodeSelected"
 		if d.Status.ObservedGeneration == 0 {

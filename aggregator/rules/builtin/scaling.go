@@ -66,9 +66,9 @@ func (b *disruptionBudget) Judge(graces *rule.Graces) rule.Finding {
 	case allowed.Reason == "SyncFailed":
 		// The controller leaves observedGeneration as it was when it fails.
 		return impaired(allowed, &b.Meta, graces)
-	case int64(status.ObservedGeneration) < b.Meta.Generation:
+	case unobserved(status.ObservedGeneration, status.ExpectedPods, &b.Meta):
 		return rule.Unobserved(status.ObservedGeneration, &b.Meta)
-	case status.ExpectedPods == 0:
+	case status.ExpectedPods == 0 && status.CurrentHealthy == 0:
 		return rule.Is(health.Running, "NoPods", "") // Its workload is scaled to zero, so there is nothing to protect.
 	case status.CurrentHealthy < status.DesiredHealthy:
 		allowed.Reason = cmp.Or(allowed.Reason, "InsufficientPods")

@@ -61,7 +61,7 @@ func (r *reading) conditions(e *evidence, list []any) (current bool) {
 				voice: ofCondition, reason: cmp.Or(raw.Reason, raw.Type), message: raw.Message,
 				since: cmp.Or(raw.LastTransitionTime, raw.LastUpdateTime),
 			},
-			kind: meaningOf(raw.Type), status: truth(raw.Status), cause: meaningOf(raw.Reason).tone, severity: severities[raw.Type],
+			kind: meaningOf(raw.Type), status: truth(raw.Status), cause: r.toneOf(meaningOf(raw.Reason)), severity: severities[raw.Type],
 		}
 		if c.status == health.StatusUnknown && meaningOf(raw.Status).tone >= lacking {
 			// A status such as Degraded, in place of True or False.
@@ -194,9 +194,10 @@ func (r *reading) underWay(cause tone) rank {
 func (r *reading) unmet(e *evidence, c condition) {
 	cause, explained := c.cause, r.underWay(c.cause)
 	switch {
-	case cause >= fault || explained >= resting:
+	case cause >= fault || explained == going:
 	case c.severity == "Error":
 		cause = fault
+	case explained == resting:
 	case c.severity == "Info":
 		cause, explained = busy, cmp.Or(explained, working)
 	case c.status == health.StatusFalse:

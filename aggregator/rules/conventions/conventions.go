@@ -44,7 +44,8 @@ func New(kind health.GroupKind, schema *rule.Schema, graces rule.Graces) rule.Dy
 
 // pauses are the fields of a spec that pause an object when true.
 var pauses = []rule.Path{
-	{"suspend"}, {"suspended"}, {"paused"}, {"pause"}, {"stopped"}, {"hibernate"}, {"runPolicy", "suspend"},
+	{"suspend"}, {"suspended"}, {"paused"}, {"pause"}, {"stopped"}, {"hibernate"}, {"halted"}, {"shutdown"},
+	{"runPolicy", "suspend"},
 	{"strategy", "paused"}, {"updateStrategy", "paused"}, {"updateStrategy", "rollingUpdate", "paused"},
 }
 
@@ -118,7 +119,7 @@ func (c *conventions) Judge(object *rule.Object) rule.Finding {
 	// A paused controller stops writing, so only a fault that it saw since is news.
 	switch paused := r.isPaused(); {
 	case paused && r.best.rank != finished && (r.best.rank < faulty || r.meta.Generation == 0 || int64(r.observed) < r.meta.Generation):
-		f = rule.Is(health.Suspended, "Suspended", "")
+		f = r.suspended()
 		f.State = r.stateText
 	case len(status) == 0:
 		f = rule.NoStatus(r.meta, &c.graces)
@@ -251,6 +252,16 @@ func endOf(status map[string]any) (end health.Time) {
 		}
 	}
 	return end
+}
+
+// suspended tells a pause from a wait: Kueue holds any kind of job back by suspending it.
+func (r *reading) suspended() rule.Finding {
+	if r.meta.Labels.Get("kueue.x-k8s.io/queue-name") == "" {
+		return rule.Is(health.Suspended, "Suspended", "")
+	}
+	f := rule.Is(health.Pending, "Queued", "waiting for admission")
+	f.Traits = health.Queued
+	return f
 }
 
 func (r *reading) isPaused() bool {

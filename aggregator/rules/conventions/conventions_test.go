@@ -26,7 +26,7 @@ type testCase struct {
 	Observed                                   int64
 	Conditions                                 []string
 	Spec, Status                               any
-	Annotations, Columns                       map[string]string
+	Annotations, Labels, Columns               map[string]string
 }
 
 func loadCases(t testing.TB) (cases []testCase) {
@@ -55,10 +55,11 @@ func (c *testCase) object() []byte {
 		c.Status = cmp.Or[any](c.Status, map[string]any{})
 		c.Status.(map[string]any)["conditions"] = conditions
 	}
-	raw, _ := json.Marshal(map[string]any{
-		"metadata": map[string]any{"name": "x", "generation": 2, "creationTimestamp": createdText, "annotations": c.Annotations},
-		"spec":     c.Spec, "status": c.Status,
-	}, json.Deterministic(true))
+	meta := map[string]any{"name": "x", "generation": 2, "creationTimestamp": createdText, "annotations": c.Annotations}
+	if c.Labels != nil {
+		meta["labels"] = c.Labels
+	}
+	raw, _ := json.Marshal(map[string]any{"metadata": meta, "spec": c.Spec, "status": c.Status}, json.Deterministic(true))
 	return raw
 }
 

@@ -65,7 +65,9 @@ func (r *reading) textField(e *evidence, name *meaning, value string, siblings m
 			e = &r.evidence // a part's health is not summed up by a phase
 		}
 		r.state(e, name, value, siblings)
-	case name.role == partState:
+	case name.role == verdictState && depth == 0 && meaningOf(value).tone >= fault:
+		e.add(clue{reason: value, message: explanation(siblings)}, faulty)
+	case name.role == partState, name.role == verdictState, name.role == other && plainStates[value] && !textWords[name.last]:
 		r.state(&r.parts, name, value, siblings)
 	}
 }
@@ -101,7 +103,7 @@ func (r *reading) state(e *evidence, name *meaning, value string, siblings map[s
 }
 
 func (r *reading) rankOfState(said *meaning, isMain bool) rank {
-	switch said.tone {
+	switch tone := r.toneOf(said); tone {
 	case fatal:
 		return hopeless
 	case fault:
@@ -114,7 +116,7 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 	case warning:
 		return warned
 	case lacking:
-		if outages[said.last] {
+		if outages[said.last] || said.joined == "nothealthy" {
 			return wanting
 		}
 		return unready
@@ -126,6 +128,9 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 		}
 		return well
 	case good, optional:
+		if made, found := strings.CutSuffix(said.joined, "created"); found && isMain && !strings.Contains(r.kindNames[0], made) && !whole[made] {
+			return reached // ResourcesCreated is a step, while TopicCreated is all that a Topic does.
+		}
 		return r.serving(said)
 	case milestone:
 		if !r.isRun && (said.joined == "started" || said.joined == "registered") { // A service gets no further.
@@ -133,7 +138,7 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 		}
 		return reached
 	default:
-		return cmp.Or(r.underWay(said.tone), unfamiliar)
+		return cmp.Or(r.underWay(tone), unfamiliar)
 	}
 }
 
@@ -182,7 +187,7 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 	case name.joined != name.last:
 	case holds && name.subject == done && r.isRun:
 		e.add(c, finished)
-	case holds && (name.subject == done || syncing[name.last] || name.last == "valid"):
+	case holds && (name.subject == done || syncing[name.last] || name.last == "valid" || name.last == "active"):
 		e.add(c, likelyWell)
 	case !holds && (name.subject == done || syncing[name.last]):
 		r.refuted = r.refuted || !strings.HasPrefix(name.last, "complete") && name.subject == done
@@ -200,7 +205,7 @@ func (r *reading) part(e *evidence, name *meaning, fields map[string]any, depth 
 		}
 	default:
 		// health: {status: Healthy} is as much the object's own as health: Healthy.
-		if depth > 0 || name.role != mainState && name.joined != "sync" {
+		if depth > 0 || name.role != mainState && name.joined != "sync" && (name.role != partState || !r.namesKind(name)) {
 			e = &r.parts
 		}
 		r.fields(e, fields, depth+1)

@@ -44,7 +44,8 @@ var lexicon = index(map[tone]string{
 		configured created updated valid validated verified compliant issued published promoted released exported
 		imported loaded mounted discoverable discovered advertised propagated enforced functional working steady
 		converged consistent satisfied matching matches joined activated authorized authenticated licensed usable
-		good true reconcilable processed signed replicated protected listening inuse generated idle standby exists`,
+		good true reconcilable processed signed replicated protected listening inuse generated idle standby exists
+		provided`,
 	done:    `succeeded succeed success successful successfully complete completed finished done passed pass restored`,
 	unknown: `unknown inconclusive indeterminate undetermined`,
 	queued:  `pending queued enqueued queueing inqueue requested unscheduled`,
@@ -53,19 +54,20 @@ var lexicon = index(map[tone]string{
 		configuring migrating restoring recovering resizing issuing renewing preparing bootstrapping modifying
 		rebooting resuming pausing suspending stopping draining finalizing finalising promoting rebalancing waiting
 		awaiting wait retrying importing cloning uploading downloading validating replacing expanding launching
-		disrupting remediating executing ongoing underway`,
+		disrupting remediating executing ongoing underway synchronizing`,
 	lacking: `down offline outofsync outdated stale incomplete disconnected false yellow amber`,
 	leaving: `deleting terminating destroying uninstalling deprovisioning`,
 	paused:  `paused suspended suspend stopped hibernated hibernation hibernating halted disabled sleeping shutdown poweredoff`,
 	warning: `warning warnings warn orange partial partially limited`,
-	absent:  `missing notfound nonexistent unsupported terminated deleted ignored`,
+	absent:  `missing notfound nonexistent unsupported terminated deleted ignored orphaned`,
 	fault: `error errors errored err erred fail fails failed failing failure failures fault faulted faulty degraded
 		unhealthy broken bad red critical crash crashed crashing crashloop backoff oom oomkilled killed dead lost panic
 		exception timeout timedout expired exceeded exhausted insufficient denied forbidden rejected refused revoked
 		unauthorized unauthenticated unreachable unschedulable unsuccessful unresolvable unsatisfiable unable cannot
 		invalid illegal malformed misconfigured misconfiguration incompatible inconsistent mismatch corrupt corrupted
 		conflict conflicted conflicting conflicts duplicate blocked stuck abort aborted canceled cancelled evicted
-		pressure problem problems violation violated noncompliant fallback abnormal impaired outage alarm`,
+		pressure problem problems violation violated noncompliant fallback abnormal impaired outage alarm
+		overloaded inaccessible unexpectedly`,
 	fatal: `stalled terminal fatal unrecoverable irrecoverable`,
 })
 
@@ -86,13 +88,34 @@ var compounds = map[[2]string]string{
 	{"action", "required"}: "blocked", {"intervention", "required"}: "blocked",
 	{"limit", "reached"}: "exceeded", {"update", "available"}: "offered", {"upgrade", "available"}: "offered",
 	{"updates", "available"}: "offered", {"already", "exists"}: "conflict", {"rate", "limited"}: "backoff",
+	{"outof", "disk"}: "exhausted", {"outof", "space"}: "exhausted", {"outof", "capacity"}: "exhausted",
+	{"disk", "full"}: "exhausted", {"storage", "full"}: "exhausted", {"volume", "full"}: "exhausted",
+	{"split", "brain"}: "broken", {"data", "loss"}: "lost", {"quorum", "loss"}: "lost", {"under", "replicated"}: "degraded",
+	{"fault", "tolerant"}: "resilient", {"fault", "tolerance"}: "resilience", {"error", "free"}: "ok",
+	{"failure", "domain"}: "zone", {"failure", "domains"}: "zones", {"well", "formed"}: "ok", {"delete", "complete"}: "deleted",
+	{"scaled", "to"}: "scaledto", {"scaledto", "zero"}: "suspended", {"power", "off"}: "poweredoff",
 }
+
+// alone holds words that have a tone only when they are all of a state or a reason.
+var alone = index(map[tone]string{
+	good:   `open`,
+	queued: `new`,
+	busy:   `bootstrap setup startup upgrade`,
+	paused: `cordoned poweroff`,
+})
 
 var (
 	negations = set(`not no non never without`)
 	excuses   = regexp.MustCompile(`disabled|unneeded|skipped|not(enabled|configured|applicable|requested|used|managed)`)
 	// presence are the words whose negation is absent.
 	presence = set(`found exist exists present`)
+	// stops are the words for a pause that are also said of an accident, as in HeartbeatStopped.
+	stops = set(`stopped halted disabled shutdown poweredoff`)
+	// aroundStops may stand beside one of them in a name that is about the whole object.
+	aroundStops = set(`is was has been by on user manually request requested spec successfully gracefully complete
+		completed all pods replicas workload service server database vm machine deployment`)
+	// topics are faults that also name what a part is for, as in ErrorPagesReady.
+	topics = set(`error failure fault critical crash conflict alarm`)
 	// ongoing are words in "ing" that name a thing or a steady activity, and so are not busy.
 	ongoing = set(`monitoring logging tracing networking routing binding mapping billing streaming archiving
 		existing listing string ring ping nothing something watching following leading accepting forwarding alerting`)
@@ -100,12 +123,14 @@ var (
 	// primaries ranks the condition types that speak for a whole object.
 	primaries = map[string]uint8{
 		"ready": 6, "readytouse": 6, "available": 5, "healthy": 4, "succeeded": 3, "successful": 3,
-		"complete": 2, "completed": 2, "finished": 2, "running": 1,
+		"complete": 2, "completed": 2, "finished": 2, "done": 2, "running": 1,
 	}
 	// outages end states that are lacking, and that nothing is in on its way up.
 	outages = set(`down offline disconnected unavailable`)
 	// impairments say the same of an object under any key.
 	impairments = set(`degraded Degraded DEGRADED unhealthy Unhealthy UNHEALTHY faulted Faulted`)
+	// plainStates are the states of a part under any key.
+	plainStates = set(`Succeeded Failed Error Pending`)
 	// steps end good reasons that mark a step of a rollout, and not its end.
 	steps = set(`updated created`)
 	// replicaWords are in the types of conditions about an object's replicas.

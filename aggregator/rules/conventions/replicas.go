@@ -7,7 +7,7 @@ import (
 )
 
 // replicas holds the counts in a status, by role.
-type replicas [unreadyCount - wantedCount + 1]struct {
+type replicas [brokenCount - wantedCount + 1]struct {
 	n     int64
 	known bool
 }
@@ -44,11 +44,11 @@ func (r *replicas) noteText(name *meaning, value string) bool {
 
 func (r *replicas) get(as role) (int64, bool) { return r[as-wantedCount].n, r[as-wantedCount].known }
 
-// count weighs replica counts. Too few is Progressing and never worse: the Pods tell why.
+// count weighs replica counts. Too few ready is Progressing and never worse: the Pods tell why.
 func (r *reading) count(e *evidence, counts replicas, isTop bool) {
 	ready, knowsReady := counts.get(readyCount)
 	updated, knowsUpdated := counts.get(updatedCount)
-	missing, _ := counts.get(unreadyCount)
+	missing, knowsMissing := counts.get(unreadyCount)
 	total, knowsTotal := counts.get(totalCount)
 	wanted, knowsWanted := counts.get(wantedCount)
 	if asked, isAsked := lookup(r.spec, "replicas").(int64); isTop && isAsked && !knowsWanted && (knowsReady || knowsTotal || knowsUpdated) {
@@ -56,11 +56,16 @@ func (r *reading) count(e *evidence, counts replicas, isTop bool) {
 	}
 	// A ready count that the schema has and the status lacks is a zero that was left out.
 	knowsReady = knowsReady || isTop && r.countsReady
+	// So is that of a part which counts its updated replicas, since no schema tells of parts.
+	knowsReady = knowsReady || !isTop && knowsUpdated && !knowsMissing
 	if !knowsWanted {
 		wanted = total
 	}
 	short := func(n int64, what string) clue {
 		return clue{reason: "ReplicasNotReady", message: fmt.Sprintf("%d of %d replicas are %s", n, wanted, what)}
+	}
+	if n, _ := counts.get(brokenCount); n > 0 && !r.isRun {
+		e.add(clue{reason: "ReplicasFailed", message: fmt.Sprintf("%d replicas have failed", n)}, wanting)
 	}
 	switch {
 	case !knowsWanted && !knowsTotal, r.isRun:

@@ -1,6 +1,7 @@
 package conventions
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,8 @@ const (
 	// mainState is the state of the whole object, and partState that of a part or a step.
 	mainState
 	partState
+	// verdictState is that of the controller's last attempt, or of the spec. Only its faults are the whole object's.
+	verdictState
 	errorText
 	// pastError may be left over from a failure that has passed.
 	pastError
@@ -31,10 +34,11 @@ const (
 	readyCount
 	updatedCount
 	unreadyCount
+	brokenCount
 )
 
 var (
-	stateWords = set(`phase state status health result`)
+	stateWords = set(`phase state status health result verdict`)
 	// whole are the words that leave a state key speaking for the whole object.
 	whole = set(`overall current printable display cluster app application job run lifecycle provisioning operator
 		resource summary aggregated aggregate global observed sync reconcile reconciliation instance phase state status health`)
@@ -44,8 +48,8 @@ var (
 	irrelevancy = set(`history desired target requested spec config configuration template inventory outputs provider
 		nodes resources artifact metrics labels annotations selector next`)
 	parentLists = set(`parents ancestors listeners ingress gateways controllers`)
-	partLists   = set(`components services shards clusters targets environments subresources`)
-	errorWords  = set(`error errors err failure`)
+	partLists   = set(`components services shards clusters targets environments subresources bypod`)
+	errorWords  = set(`error errors err failure problems`)
 	textWords   = set(`message messages msg reason text details description`)
 	endTimes    = set(`completiontime completiontimestamp completedat finishedat finishtime finishedtime endtime endedat`)
 
@@ -57,6 +61,8 @@ var (
 		updatedCount: `updated uptodate updatedready updatedavailable`,
 		unreadyCount: `unavailable unready`,
 	})
+	// broken are counts of members that are unwell now. Failed Pods and tasks are often a running total.
+	broken = regexp.MustCompile(`^(failed|unhealthy)(replica|node|member|instance)(s|count|scount)$`)
 	totals = set(`replicas size members instances statusreplicas`)
 )
 
@@ -83,13 +89,17 @@ func roleOf(words []string) role {
 		return endTime
 	case totals[joined]:
 		return totalCount
+	case broken.MatchString(joined):
+		return brokenCount
 	case counts[qualifier] != other && last != "status":
 		return counts[qualifier]
 	case mentionsError && past[first]:
 		return pastError
 	case mentionsError:
 		return errorText
-	case first == "last" && len(words) > 1 && attempts[words[1]] && (len(words) == 2 || stateWords[last]):
+	case first == "last" && len(words) > 2 && attempts[words[1]] && stateWords[last], joined == "specstatus":
+		return verdictState
+	case first == "last" && len(words) == 2 && attempts[last], joined == "stage":
 		return partState
 	case past[first] || irrelevancy[first] && !whole[first] || irrelevancy[last]:
 		return irrelevant

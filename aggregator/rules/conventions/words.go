@@ -21,6 +21,8 @@ type meaning struct {
 	last    string
 	// excuses is set for a reason which says that a feature is not in use.
 	excuses bool
+	// stopped is what a name such as ReplicationStopped says has stopped, unless that is the whole object.
+	stopped string
 	role    role
 }
 
@@ -67,8 +69,29 @@ func understand(text string) *meaning {
 		tones := tonesOf(words)
 		m.tone, m.subject = statement(words, tones), subject(words, tones)
 		m.excuses = excuses.MatchString(m.joined)
+		if m.tone == paused && len(words) > 1 {
+			m.stopped = whatStopped(words)
+		}
 	}
 	return m
+}
+
+func whatStopped(words []string) string {
+	if slices.ContainsFunc(words, func(word string) bool { return lexicon[word] == paused && !stops[word] }) {
+		return "" // Nothing is paused or suspended by accident.
+	}
+	return strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return stops[word] || aroundStops[word] || whole[word]
+	}), "")
+}
+
+// toneOf returns the tone of a reason or a state. That something else has
+// stopped or is disabled does not make the object paused on purpose.
+func (c *conventions) toneOf(said *meaning) tone {
+	if !strings.Contains(c.kindNames[0], said.stopped) {
+		return lacking
+	}
+	return said.tone
 }
 
 // split cuts camelCase, snake_case, ACRONYMSBeforeWords and sentences into
@@ -144,8 +167,11 @@ func statement(words []string, tones []tone) tone {
 	switch {
 	case greatest >= warning:
 		return greatest
-	case len(words) == 1 && first == "new":
-		return queued
+	case len(words) == 1 && alone[first] != neutral:
+		return alone[first]
+	case len(words) == 2 && words[1] == "up" && strings.HasSuffix(first, "ing"), // BackingUp
+		len(words) > 1 && first == "running" && runs[strings.TrimSuffix(words[len(words)-1], "s")]: // RunningMigrations
+		return busy
 	case first == "waiting" || first == "awaiting" || first == "wait":
 		return busy
 	case last == done && greatest == busy: // ScalingComplete
@@ -162,8 +188,9 @@ func statement(words []string, tones []tone) tone {
 func subject(words []string, tones []tone) tone {
 	last := tones[len(tones)-1]
 	switch greatest := slices.Max(tones); {
-	case (last == good || last == optional) && greatest != lacking && (tones[0] < fault || words[0] == "error" && len(words) > 2):
-		return last // ErrorPagesReady, but not FailedSync
+	case (last == good || last == optional) && greatest != lacking &&
+		(tones[0] < fault || topics[words[0]] && len(words) > 2 || words[len(words)-1] == "resolved"):
+		return last // ErrorPagesReady and ConflictsResolved, but not FailedSync
 	case greatest >= lacking:
 		return greatest
 	case last == neutral && greatest == busy && tones[0] != busy: // PodRestartingPolicy

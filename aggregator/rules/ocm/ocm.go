@@ -36,6 +36,7 @@ func Rules() []rule.Typed {
 		rule.For[replicaSet](workGroup, "ManifestWorkReplicaSet"),
 		rule.For[placement](clusterGroup, "Placement"),
 		rule.For[decision](clusterGroup, decisionKind.Kind),
+		rule.For[managedCluster](clusterGroup, "ManagedCluster"),
 	}
 }
 

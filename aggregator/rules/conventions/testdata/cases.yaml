@@ -31,6 +31,9 @@
 - {want: Failed, conditions: [ACK.Terminal=True, ACK.ResourceSynced=False]}
 - {want: Degraded, conditions: [Ready=True, DiskPressure=True]}
 - {want: Degraded, conditions: [Ready=True, HasErrors=True]}
+- {want: Degraded, conditions: [Ready=True, OutOfDisk=True]}
+- {want: Degraded, conditions: [Ready=True, UnderReplicated=True]}
+- {want: Degraded, conditions: [Ready=True, SplitBrain=True]}
 - {want: Degraded, conditions: [Running=False, Failure=True(Failed)]}
 - {want: Degraded, status: {conditions: [{type: ComparisonError, message: boom}]}}
 - {want: Progressing, conditions: [Ready=True, Reconciling=True]}
@@ -64,8 +67,28 @@
 - {want: Running, status: {phase: Running, backup: {state: Failed}, tlsStatus: Disabled}}
 - {want: Progressing, status: {conditions: [{type: Ready, status: "False"}]}}
 - {want: Progressing, status: {phase: NotReady}}
+- {want: Running, conditions: [Ready=True, FaultTolerant=True, ConflictsResolved=True, FailureDomainsReady=True, CriticalAddonsReady=True]}
+- {want: Running, conditions: [Ready=True, Healthy=False(ScaledToZero)]}
+- {want: Running, conditions: [Done=True, Started=False, HasErrors=False]}
+- {want: Pending Unknown, conditions: [Synchronizing=False(WaitingForSchedule)]}
 
 # States
+- {want: Progressing, status: {state: backing-up}}
+- {want: Progressing, status: {phase: RunningMigrations}}
+- {want: Progressing, status: {state: Bootstrap}}
+- {want: Progressing Unknown, status: {phase: resources-created}}
+- {want: Running, kind: KafkaTopic, status: {phase: TopicCreated}}
+- {want: Running, status: {active: true}}
+- {want: Running, status: {phase: Bound, lastOperationStatus: Pending}}
+- {want: Degraded, status: {phase: Bound, lastOperationStatus: Failed}}
+- {want: Degraded, status: {state: Running, specStatus: Invalid}}
+- {want: Degraded, status: {state: NotHealthy}}
+- {want: Degraded, status: {state: DELETE_COMPLETE}}
+- {want: Degraded, status: {active: true, problems: [no such output]}, message: no such output}
+- {want: Degraded, status: {lifecycle: {prerequisites: Succeeded, installed: Failed}}}
+- {want: Degraded, status: {experimentStatus: {phase: Completed, verdict: Fail}}}
+- {want: Degraded, status: {stage: error}}
+- {want: Failed, kind: AnsibleJob, status: {ansibleJobResult: {status: error}}, conditions: [Running=True(Successful)], traits: finished}
 - {want: Running, status: {state: ACTIVE}, state: ACTIVE}
 - {want: Running, status: {phase: Cluster in healthy state}}
 - {want: Running, status: {phase: Succeeded}}
@@ -134,6 +157,9 @@
 - {want: Progressing Unknown, spec: {replicas: 3}, status: {replicas: 3, updatedReplicas: 3}}
 - {want: Progressing, status: {desiredNumberScheduled: 5, numberReady: 4}}
 - {want: Progressing, status: {ready: 1/3}}
+- {want: Progressing, status: {instances: [{replicas: 2, updatedReplicas: 2}]}, conditions: [RepoReady=True]}
+- {want: Degraded, status: {phase: Running, failedReplicas: 2}}
+- {want: Running, status: {phase: Running, failedReplicas: 0, failedPods: 7}}
 - {want: Progressing, status: {racks: {a: {members: 3, readyMembers: 3}, b: {members: 3, readyMembers: 1}}}}
 
 # Generations. Every object here is at generation 2.
@@ -157,6 +183,21 @@
 - {want: Degraded, spec: {paused: true}, status: {observedGeneration: 2}, conditions: [Ready=False(BuildFailed)], observed: 2}
 - {want: Suspended, annotations: {example.com/paused: "true"}, conditions: [Ready=True]}
 - {want: Running, spec: {suspend: false}, annotations: {example.com/paused: "false"}, conditions: [Ready=True]}
+- {want: Pending, kind: RayJob, spec: {suspend: true}, labels: {kueue.x-k8s.io/queue-name: research}, traits: queued}
+- {want: Suspended, spec: {shutdown: true}, status: {instances: [{name: a}]}}
+- {want: Suspended, conditions: [Ready=False(Stopped)]}
+- {want: Suspended, conditions: [Ready=False(WidgetStoppedByUser)]}
+- {want: Suspended, conditions: [Available=False(ScaledToZero)]}
+- {want: Suspended, status: {state: POWEROFF}}
+
+# What has stopped, but not on purpose
+- {want: Progressing Progressing Degraded, conditions: [Ready=False(ReplicationStopped)]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=Unknown(AgentStoppedPostingStatus)]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False(BillingDisabled)]}
+- {want: Progressing Progressing Degraded, conditions: [Ready=False(NodeShutdown)]}
+- {want: Running, conditions: [Ready=True, Updating=False(AutoUpdateDisabled)]}
+- {want: Degraded, status: {phase: StoppedUnexpectedly}}
+- {want: Degraded, status: {conditions: [{type: Ready, status: "False", reason: InstanceStopped, severity: Error}]}}
 
 # Printer columns
 - {want: Running, columns: {Status: .status.weather.today}, status: {weather: {today: OK}}}

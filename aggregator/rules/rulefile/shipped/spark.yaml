@@ -9,6 +9,7 @@
     - {stateIn: [FAILED], phase: Failed, finished: true, since: status.terminationTime}
     # From these two the restart policy may still try again.
     - {stateIn: [SUBMISSION_FAILED, FAILING], phase: Degraded}
+    - {when: "flag(spec.suspend) && present(metadata.labels['kueue.x-k8s.io/queue-name'])", phase: Pending, reason: Queued, queued: true}
     - {stateIn: [SUSPENDED], phase: Suspended}
     - {stateIn: [RUNNING], phase: Running}
     - {stateIn: [SUBMITTED, PENDING_RERUN, INVALIDATING, SUCCEEDING, SUSPENDING, RESUMING], phase: Progressing}

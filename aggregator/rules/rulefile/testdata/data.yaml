@@ -219,3 +219,15 @@ spec: {enabled: false}
 # now: 2026-06-01T14:00:00Z
 # want: Cluster/no-archive phase=Degraded
 # want: Kibana/starting phase=Degraded
+---
+# want: ReplicationSource/resting phase=Running
+apiVersion: volsync.backube/v1alpha1
+kind: ReplicationSource
+metadata: {name: resting, namespace: demo}
+status: {conditions: [{type: Synchronizing, status: "False", reason: WaitingForSchedule}]}
+---
+# want: ReplicationSource/failing phase=Degraded
+apiVersion: volsync.backube/v1alpha1
+kind: ReplicationSource
+metadata: {name: failing, namespace: demo}
+status: {latestMoverStatus: {result: Failed}, conditions: [{type: Synchronizing, status: "True"}]}

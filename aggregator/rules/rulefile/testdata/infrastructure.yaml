@@ -266,3 +266,21 @@ status: {conditions: [{type: Available, status: "True"}, {type: Degraded, status
 # want: NodeClaim/joining phase=Degraded
 # want: SQLInstance/waiting phase=Degraded
 # want: VirtualMachine/no-image phase=Failed
+---
+# want: ConstraintTemplate/bad phase=Degraded message=rego
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata: {name: bad, namespace: demo}
+status: {byPod: [{id: a}, {id: b, errors: [{message: bad rego}]}]}
+---
+# want: K8sRequiredLabels/busy phase=Running
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: K8sRequiredLabels
+metadata: {name: busy, namespace: demo, generation: 2}
+status: {totalViolations: 9, byPod: [{observedGeneration: 2}]}
+---
+# want: K8sRequiredLabels/edited phase=Progressing
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: K8sRequiredLabels
+metadata: {name: edited, namespace: demo, generation: 2}
+status: {byPod: [{observedGeneration: 1}]}

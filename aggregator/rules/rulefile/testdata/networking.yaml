@@ -146,3 +146,39 @@ metadata: {name: strip, namespace: demo, creationTimestamp: "2026-06-01T11:58:00
 # want: VirtualService/silent phase=Running
 # want: KnativeServing/serving phase=Degraded
 # want: Middleware/strip phase=Running
+---
+# want: CiliumNode/worker phase=Running
+apiVersion: cilium.io/v2
+kind: CiliumNode
+metadata: {name: worker, namespace: demo}
+status: {ipam: {operator-status: {}}}
+---
+# want: CiliumNetworkPolicy/bad phase=Degraded
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: bad, namespace: demo}
+status: {conditions: [{type: Valid, status: "False"}]}
+---
+# want: CiliumNetworkPolicy/silent phase=Running
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: silent, namespace: demo}
+spec: {}
+---
+# want: ServiceL2Status/l2 phase=Running
+apiVersion: metallb.io/v1beta1
+kind: ServiceL2Status
+metadata: {name: l2, namespace: demo}
+status: {node: worker}
+---
+# want: TargetGroupBinding/seen phase=Running
+apiVersion: elbv2.k8s.aws/v1beta1
+kind: TargetGroupBinding
+metadata: {name: seen, namespace: demo, generation: 2}
+status: {observedGeneration: 2}
+---
+# want: TargetGroupBinding/edited phase=Progressing
+apiVersion: elbv2.k8s.aws/v1beta1
+kind: TargetGroupBinding
+metadata: {name: edited, namespace: demo, generation: 2}
+status: {observedGeneration: 1}

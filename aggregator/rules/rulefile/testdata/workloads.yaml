@@ -112,3 +112,28 @@ status: {overallStatus: Failed}
 
 # now: 2026-06-01T14:00:00Z
 # want: Pipeline/vertex-down phase=Degraded
+---
+# want: JobSet/at-work phase=Running
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: at-work, namespace: demo}
+status: {replicatedJobsStatus: [{ready: 2, active: 2}]}
+---
+# want: JobSet/queued phase=Pending
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: queued, namespace: demo, labels: {kueue.x-k8s.io/queue-name: research}}
+spec: {suspend: true}
+---
+# want: JobSet/failed phase=Failed
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: failed, namespace: demo}
+status: {conditions: [{type: Failed, status: "True"}]}
+---
+# want: SparkApplication/queued phase=Pending reason=Queued
+apiVersion: sparkoperator.k8s.io/v1beta2
+kind: SparkApplication
+metadata: {name: queued, namespace: demo, labels: {kueue.x-k8s.io/queue-name: research}}
+spec: {suspend: true}
+status: {applicationState: {state: SUSPENDED}}

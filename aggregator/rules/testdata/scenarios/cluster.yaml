@@ -117,3 +117,19 @@
     CertificateSigningRequest/issued: {apiVersion: certificates.k8s.io/v1, status: {certificate: eA==, conditions: [Approved True]}}
     CertificateSigningRequest/denied: {apiVersion: certificates.k8s.io/v1, status: {conditions: [Denied True]}}
     StorageVersionMigration/done: {apiVersion: storagemigration.k8s.io/v1, status: {conditions: [Running False, Succeeded True]}}
+
+- about: a ManagedCluster whose agent has gone silent is not healthy
+  want:
+  - ManagedCluster/asking phase=Pending reason=NotAccepted
+  - ManagedCluster/joining phase=Pending reason=Joining
+  - ManagedCluster/up phase=Running
+  - ManagedCluster/silent phase=Degraded reason=ManagedClusterLeaseUpdateStopped
+  - ManagedCluster/skewed phase=Degraded
+  objects:
+    ManagedCluster/asking: {spec: {hubAcceptsClient: false}}
+    ManagedCluster/joining: {spec: &accepted {hubAcceptsClient: true}, status: {conditions: [ManagedClusterConditionAvailable Unknown]}}
+    ManagedCluster/up: {spec: *accepted, status: {conditions: [ManagedClusterJoined True, ManagedClusterConditionAvailable True]}}
+    ManagedCluster/silent:
+      spec: *accepted
+      status: {conditions: [ManagedClusterJoined True, ManagedClusterConditionAvailable Unknown 1m ManagedClusterLeaseUpdateStopped]}
+    ManagedCluster/skewed: {spec: *accepted, status: {conditions: [ManagedClusterConditionAvailable True, ManagedClusterConditionClockSynced False]}}

@@ -168,3 +168,9 @@
     Pod/phase: {status: {phase: Sleeping, conditions: [Ready True]}}
     Deployment/string: {status: {availableReplicas: one}}
     Pod/fine: {status: {phase: Running, conditions: [Ready False 2h, Ready True 1m, Ready False 1h]}}
+
+- about: a Pod has lost readiness although its status dates no container
+  want: [Pod/old phase=Degraded, Pod/young phase=Progressing]
+  objects:
+    Pod/old: {status: {phase: Running, conditions: [Ready False 1m]}}
+    Pod/young: {age: 2m, status: {phase: Running, conditions: [Ready False 1m]}}

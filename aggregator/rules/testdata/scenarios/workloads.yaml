@@ -259,3 +259,35 @@
     Pod/under-parent: {owner: ConfigMap/parent, status: *invalid}
     ConfigMap/alone: {}
     Pod/orphan: {owner: ReplicaSet/absent, status: *ready}
+
+- about: a status that counts replicas was observed, even if it was saved without its generation
+  want:
+  - Deployment/saved phase=Running
+  - StatefulSet/saved phase=Running
+  - StatefulSet/new phase=Progressing reason=NotObserved
+  - PodDisruptionBudget/saved phase=Degraded
+  objects:
+    Deployment/saved: {metadata: {generation: 3}, status: {replicas: 1, updatedReplicas: 1, availableReplicas: 1}}
+    StatefulSet/saved: {metadata: {generation: 3}, status: {replicas: 1, readyReplicas: 1}}
+    StatefulSet/new: {metadata: {generation: 1}, spec: {replicas: 0}, status: {replicas: 0}}
+    PodDisruptionBudget/saved: {status: {currentHealthy: 1, desiredHealthy: 2}}
+
+- about: a deadline counts from Progressing's transition where it has no update time
+  want: [Deployment/late phase=Failed]
+  objects:
+    Deployment/late:
+      metadata: {annotations: {kubevitals.io/progress-deadline: 5m}}
+      status: {replicas: 1, updatedReplicas: 1, conditions: [Progressing True 6m ReplicaSetUpdated]}
+
+- about: a Job has succeeded while its last Pods are still stopping
+  want: [Job/leader phase=Succeeded]
+  objects:
+    Job/leader: {status: {succeeded: 1, conditions: [SuccessCriteriaMet True 1s SuccessPolicy]}}
+
+- about: a successful run makes up for earlier failures after it is deleted, and for no later one
+  want: [CronJob/recovered phase=Running, CronJob/broken phase=Degraded]
+  objects:
+    CronJob/recovered: {status: {lastSuccessfulTime: 1h ago}}
+    Job/recovered-1: {owner: CronJob/recovered, age: 3h, status: {conditions: [Failed True 2h]}}
+    CronJob/broken: {status: {lastSuccessfulTime: 4h ago}}
+    Job/broken-1: {owner: CronJob/broken, age: 3h, status: {conditions: [Failed True 2h]}}
