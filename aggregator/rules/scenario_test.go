@@ -33,7 +33,8 @@ var apiVersions = map[string]string{
 	"Workload": "kueue.x-k8s.io/v1beta2", "ClusterQueue": "kueue.x-k8s.io/v1beta2", "LocalQueue": "kueue.x-k8s.io/v1beta2",
 	"FlinkDeployment": "flink.apache.org/v1beta1", "FlinkSessionJob": "flink.apache.org/v1beta1",
 	"FlinkBlueGreenDeployment": "flink.apache.org/v1beta1", "ArgoCD": "argoproj.io/v1beta1", "Deliverable": "carto.run/v1alpha1",
-	"ManagedCluster": "cluster.open-cluster-management.io/v1",
+	"ManagedCluster": "cluster.open-cluster-management.io/v1", "FlinkStateSnapshot": "flink.apache.org/v1beta1",
+	"ProvisioningRequest": "autoscaling.x-k8s.io/v1",
 }
 
 // ReadScenarios returns every scenario, with its objects written out in full.

@@ -14,7 +14,8 @@ var QueueStates = []string{"Pending", "QuotaReserved", "Admitted", "Finished"}
 type job struct {
 	rule.Header
 	Spec struct {
-		Suspend bool `json:"suspend"`
+		Suspend     bool   `json:"suspend"`
+		Parallelism *int32 `json:"parallelism"`
 	} `json:"spec"`
 	Status struct {
 		Conditions rule.Conditions `json:"conditions"`
@@ -48,6 +49,9 @@ func (j *job) Judge(graces *rule.Graces) rule.Finding {
 	case j.Spec.Suspend:
 		f = j.suspended()
 		f.Policy.Retry = health.Satisfied // No attempt is wanted now, and suspending kills the Pods.
+	case orOne(j.Spec.Parallelism) == 0:
+		f = rule.Is(health.Suspended, "ParallelismZero", "")
+		f.Policy.Retry = health.Satisfied
 	default:
 		f = j.started(graces)
 		f.Policy.Retry = health.Retrying

@@ -21,6 +21,8 @@ type conventions struct {
 	kindNames [2]string
 	// runsOnce is set if the kind is named like work that ends, isJob if like a Job.
 	runsOnce, isJob, recurs bool
+	// mayEnd is set if the kind is a run once its phase says that it is done.
+	mayEnd bool
 	// countsReady is set if the schema has a count of ready replicas.
 	countsReady bool
 }
@@ -32,7 +34,7 @@ func New(kind health.GroupKind, schema *rule.Schema, graces rule.Graces) rule.Dy
 	c := &conventions{
 		schema: schema, graces: graces, columns: columnsOf(schema),
 		kindNames: [2]string{name.joined, name.last},
-		runsOnce:  runs[name.last] && !recurs, isJob: name.last == "job", recurs: recurs,
+		runsOnce:  runs[name.last] && !recurs, isJob: name.last == "job", recurs: recurs, mayEnd: mayEnd[name.last] && !recurs,
 	}
 	if schema != nil {
 		for key, jsonType := range schema.Fields {
@@ -137,7 +139,8 @@ func (c *conventions) Judge(object *rule.Object) rule.Finding {
 }
 
 func (r *reading) read(status, object map[string]any) {
-	r.isRun = (r.runsOnce || !r.recurs && status["conditions"] == nil && endOf(status) != 0) && lookup(r.spec, "schedule") == nil
+	isDone := r.mayEnd && meaningOf(cmp.Or(text(status["phase"]), text(status["state"]))).tone == done
+	r.isRun = (r.runsOnce || isDone || !r.recurs && status["conditions"] == nil && endOf(status) != 0) && lookup(r.spec, "schedule") == nil
 	claimed := generation(status["observedGeneration"])
 	// Some controllers advance it only on success, while their conditions say which generation failed.
 	if claimed.Behind(r.meta) {

@@ -142,6 +142,8 @@ var (
 	// runs end the names of kinds that do their work once.
 	runs = set(`job run task build workflow pipelinerun backup restore migration test experiment analysis evaluation
 		execution operation scan promotion upload download`)
+	// mayEnd end the names of kinds that are runs with some operators and lasting with others.
+	mayEnd    = set(`snapshot export import report check dump request verification benchmark rotation upgrade action`)
 	recurring = set(`cron scheduled schedule periodic recurring`)
 )
 

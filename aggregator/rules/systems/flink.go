@@ -31,6 +31,7 @@ func Flink() []rule.Typed {
 		rule.For[flinkDeployment](flinkGroup, flinkDeployments.Kind, flinkStates...),
 		rule.For[flinkSessionJob](flinkGroup, "FlinkSessionJob", flinkStates...),
 		rule.For[blueGreen](flinkGroup, "FlinkBlueGreenDeployment", blueGreenStates...),
+		rule.For[stateSnapshot](flinkGroup, "FlinkStateSnapshot"),
 	}
 }
 
@@ -214,4 +215,37 @@ func (b *blueGreen) Judge(graces *rule.Graces) rule.Finding {
 		f.Policy.History = []health.History{{GroupKind: flinkDeployments, Which: health.AllChildren, Except: serving}}
 	}
 	return f.InState(state)
+}
+
+// stateSnapshot is a savepoint or a checkpoint, which the job that it was taken of owns.
+type stateSnapshot struct {
+	rule.Header
+	Status struct {
+		State string      `json:"state"`
+		Error string      `json:"error"`
+		Ended health.Time `json:"resultTimestamp"`
+	} `json:"status"`
+}
+
+func (s *stateSnapshot) Judge(graces *rule.Graces) rule.Finding {
+	var f rule.Finding
+	switch status := &s.Status; status.State {
+	case "":
+		return rule.NoStatus(&s.Meta, graces)
+	case "TRIGGER_PENDING":
+		return flinkIs(health.Pending, "TriggerPending", flinkError(status.Error))
+	case "IN_PROGRESS":
+		return flinkIs(health.Progressing, "InProgress", "")
+	case "COMPLETED":
+		f = flinkIs(health.Succeeded, "Completed", "")
+	case "FAILED":
+		f = flinkIs(health.Failed, "Failed", flinkError(status.Error))
+	case "ABANDONED": // The job stopped first, which is the job's to report.
+		f = flinkIs(health.Failed, "Abandoned", flinkError(status.Error))
+		f.Traits = health.Dormant
+	default:
+		return rule.Is(health.Unknown, "StateUnknown", "the state is "+status.State)
+	}
+	f.Traits |= health.Finished
+	return f.From(s.Status.Ended)
 }

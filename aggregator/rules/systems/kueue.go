@@ -41,9 +41,16 @@ type workload struct {
 	} `json:"status"`
 }
 
+// provisioningRequests wait for capacity, fail and expire in the ordinary course
+// of a queue. The admission check that made one says what that means for the Workload.
+var provisioningRequests = []health.History{
+	{GroupKind: health.GroupKind{Group: "autoscaling.x-k8s.io", Kind: "ProvisioningRequest"}, Which: health.AllChildren},
+}
+
 func (w *workload) Judge(*rule.Graces) rule.Finding {
 	state := w.state()
 	f := w.own(state).InState(state)
+	f.Policy.History = provisioningRequests
 	if f.Phase == health.Pending {
 		f.Traits |= health.Queued
 	}

@@ -134,6 +134,8 @@
 - {want: Succeeded, kind: Backup, status: {phase: Completed}, traits: finished}
 - {want: Failed, kind: Backup, status: {phase: PartiallyFailed}, traits: finished}
 - {want: Progressing, kind: Backup, status: {phase: Running}}
+- {want: Succeeded, kind: DataExport, status: {phase: Completed}, traits: finished}
+- {want: Running, kind: ServiceExport, conditions: [Valid=True]}
 - {want: Running, kind: ScheduledBackup, status: {phase: Completed}}
 - {want: Running, kind: Backup, spec: {schedule: "@daily"}, conditions: [Complete=True]}
 - {want: Running, kind: TrainJob, conditions: [Created=True, Running=True]}

@@ -76,3 +76,13 @@
     FlinkDeployment/b-green: {owner: FlinkBlueGreenDeployment/b, spec: *run, status: {lifecycleState: FAILED}}
     FlinkBlueGreenDeployment/c: {status: {blueGreenState: ACTIVE_BLUE, jobStatus: {state: FAILING}, error: aborted}}
     FlinkBlueGreenDeployment/d: {status: {blueGreenState: ACTIVE_BLUE, jobStatus: {state: SUSPENDED}}}
+
+- about: a failed savepoint impairs its job until a later one completes
+  want: [FlinkDeployment/saved phase=Running, FlinkDeployment/unsaved phase=Degraded, FlinkStateSnapshot/saved-2 phase=Succeeded]
+  objects:
+    FlinkDeployment/saved: {status: {lifecycleState: STABLE, jobManagerDeploymentStatus: READY}}
+    FlinkStateSnapshot/saved-1: {owner: FlinkDeployment/saved, age: 3h, status: {state: FAILED}}
+    FlinkStateSnapshot/saved-2: {owner: FlinkDeployment/saved, age: 2h, status: {state: COMPLETED}}
+    FlinkStateSnapshot/saved-3: {owner: FlinkDeployment/saved, age: 1h, status: {state: ABANDONED}}
+    FlinkDeployment/unsaved: {status: {lifecycleState: STABLE, jobManagerDeploymentStatus: READY}}
+    FlinkStateSnapshot/unsaved-1: {owner: FlinkDeployment/unsaved, status: {state: FAILED}}

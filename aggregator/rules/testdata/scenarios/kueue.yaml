@@ -73,3 +73,11 @@
     LocalQueue/behind-broken: {spec: {clusterQueue: broken}, status: *inactive}
     LocalQueue/dangling: {status: {conditions: [Active False 1h ClusterQueueDoesNotExist]}}
     ResourceFlavor/f: {apiVersion: kueue.x-k8s.io/v1beta2}
+
+- about: a ProvisioningRequest that waits or has expired does not impair its Workload
+  want: [Workload/waiting phase=Pending, Workload/admitted phase=Running]
+  objects:
+    Workload/waiting: {status: {conditions: [QuotaReserved True], admissionChecks: [{name: capacity, state: Pending}]}}
+    ProvisioningRequest/waiting-1: {owner: Workload/waiting, status: {conditions: [Accepted True, Provisioned False 3h ResourcePoolExhausted]}}
+    Workload/admitted: {status: {conditions: [Admitted True]}}
+    ProvisioningRequest/admitted-1: {owner: Workload/admitted, status: {conditions: [Provisioned True, BookingExpired True]}}

@@ -291,3 +291,8 @@
     Job/recovered-1: {owner: CronJob/recovered, age: 3h, status: {conditions: [Failed True 2h]}}
     CronJob/broken: {status: {lastSuccessfulTime: 4h ago}}
     Job/broken-1: {owner: CronJob/broken, age: 3h, status: {conditions: [Failed True 2h]}}
+
+- about: a Job with a parallelism of zero is paused, and not short of Pods
+  want: [Job/held phase=Suspended]
+  objects:
+    Job/held: {spec: {parallelism: 0}, status: {startTime: 1h ago}}
