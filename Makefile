@@ -5,8 +5,11 @@ DIST ?= dist
 # For example: make test TESTFLAGS=-race
 TESTFLAGS ?=
 FUZZTIME ?= 1m
+# For example: make bench BENCHFLAGS=-only=reference
+BENCHFLAGS ?=
 
-GOBUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
+# Without gRPC's trace pages, the linker can drop a fifth of the binary, and so of its resident memory.
+GOBUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace -ldflags '-s -w -X main.version=$(VERSION)'
 FIND = go -C test tool find-tool
 CHART = deploy/helm/kubevitals
 GENERATED = proto $(CHART)/files deploy/manifests
@@ -48,7 +51,7 @@ release:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=kubevitals-$(VERSION)-$$os-$$arch; \
 		mkdir -p "$(DIST)/$$name"; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GOBUILD) -trimpath -o "$(DIST)/$$name/" ./cmd/kubevitals; \
+		GOOS=$$os GOARCH=$$arch $(GOBUILD) -o "$(DIST)/$$name/" ./cmd/kubevitals; \
 		cp LICENSE README.md "$(DIST)/$$name"; \
 		tar -C "$(DIST)" -czf "$(DIST)/$$name.tar.gz" "$$name"; \
 		rm -r "$(DIST)/$$name"; \
@@ -65,5 +68,5 @@ fuzz:
 soak:
 	cd test && go test -count=1 -timeout=0 -tags soak -run Soak -v $(TESTFLAGS) ./e2e
 
-bench:
-	cd test && go run ./bench
+bench: build
+	cd test && go run ./bench -binary ../bin/kubevitals $(BENCHFLAGS)

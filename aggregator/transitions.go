@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"time"
 	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
@@ -88,6 +89,10 @@ func (c *Cluster) noteTransition(before, h *Health) {
 }
 
 func (t *loggedTransition) writeTo(log *slog.Logger) {
+	ctx := context.Background()
+	if !log.Enabled(ctx, slog.LevelInfo) {
+		return
+	}
 	attrs := append(make([]slog.Attr, 0, 14),
 		slog.String("cluster", t.ref.Kind.Cluster),
 		slog.String("namespace", t.ref.Namespace),
@@ -104,5 +109,8 @@ func (t *loggedTransition) writeTo(log *slog.Logger) {
 		attrs = append(attrs,
 			slog.String("cause", t.Cause.String()), slog.String("reason", verdict.Reason), slog.String("message", verdict.Message))
 	}
-	log.LogAttrs(context.Background(), slog.LevelInfo, "transition", attrs...)
+	// Going to the handler spares a walk of the stack.
+	record := slog.NewRecord(time.Now(), slog.LevelInfo, "transition", 0)
+	record.AddAttrs(attrs...)
+	_ = log.Handler().Handle(ctx, record) // there is nowhere to report it
 }
