@@ -3,6 +3,7 @@ package aggregator
 import (
 	"slices"
 	"sync/atomic"
+	"unique"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -16,10 +17,12 @@ type Health struct {
 	// Memo is for a reader to keep its encoding of this answer in.
 	Memo atomic.Pointer[[]byte]
 
-	own    health.Stage
 	owners *[]health.Ref
 	rollup *rollup
-	steps  *[]step
+
+	// The own stage is taken apart so that its padding is used: an answer fills 64 bytes.
+	verdict  unique.Handle[health.Verdict]
+	ownSince health.Time
 
 	// Since is when Phase began. HealthySince and ResourcesSince are when the
 	// statuses of Healthy and ResourcesHealthy last changed. Each may be missing.
@@ -41,8 +44,10 @@ type Health struct {
 	blind bool // is known to own, at any depth, a kind that cannot be watched
 }
 
-// rollup is the part of an answer that comes from the children.
+// rollup is the part of an answer that only owners have.
 type rollup struct {
+	steps *[]step
+
 	counts     []Count
 	below      []Cause // among descendants: bad ones if belowIsBad, else waiting ones
 	total      int32
@@ -73,12 +78,11 @@ type Count struct {
 }
 
 // Own is the object's own verdict; while it is stale, the last one seen.
-func (h *Health) Own() health.Verdict {
-	if h.own == (health.Stage{}) {
-		return health.Verdict{}
-	}
-	return h.own.Verdict.Value()
-}
+func (h *Health) Own() health.Verdict { return h.verdict.Value() }
+
+func (h *Health) stage() health.Stage { return health.Stage{Verdict: h.verdict, Since: h.ownSince} }
+
+func (h *Health) setStage(stage health.Stage) { h.verdict, h.ownSince = stage.Verdict, stage.Since }
 
 // Owners returns the owners that are in the graph, by reference or by declaration.
 func (h *Health) Owners() []health.Ref { return deref(h.owners) }
@@ -86,17 +90,17 @@ func (h *Health) Owners() []health.Ref { return deref(h.owners) }
 // Counts returns the directly owned objects that count, by the phase in which they reach this one.
 func (h *Health) Counts() []Count { return h.rolled().counts }
 
-func deref[T any](list *[]T) []T {
-	if list == nil {
-		return nil
+func deref[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
 	}
-	return *list
+	return value
 }
 
 // evidence is when the phase began by the objects' own timestamps, or zero.
 func (h *Health) evidence() (since health.Time) {
 	if h.Phase == h.Own().Phase {
-		since = h.own.Since
+		since = h.ownSince
 	}
 	if since != 0 && !h.rolled().belowIsBad || h.Own().Phase == health.Failed {
 		return since
@@ -111,11 +115,11 @@ func (h *Health) evidence() (since health.Time) {
 func sameAnswer(a, b *Health) bool {
 	s, t := a.Summary, b.Summary
 	r, q := a.rolled(), b.rolled()
-	return a.Phase == b.Phase && a.own.Verdict == b.own.Verdict && a.ResourcesHealthy == b.ResourcesHealthy &&
+	return a.Phase == b.Phase && a.verdict == b.verdict && a.ResourcesHealthy == b.ResourcesHealthy &&
 		a.Stale == b.Stale && a.Top == b.Top && a.Relayed == b.Relayed && a.Queued == b.Queued &&
 		s.Kind == t.Kind && s.Labels == t.Labels && s.Annotations == t.Annotations &&
 		s.Generation == t.Generation && s.ObservedGeneration == t.ObservedGeneration &&
-		(s.Node == t.Node || a.Phase.Healthy() == health.StatusTrue) && slices.Equal(a.Owners(), b.Owners()) &&
+		(deref(s.Node) == deref(t.Node) || a.Phase.Healthy() == health.StatusTrue) && slices.Equal(a.Owners(), b.Owners()) &&
 		r.total == q.total && r.lender == q.lender && r.plain.Verdict == q.plain.Verdict &&
 		slices.EqualFunc(r.below, q.below, sameCause) && slices.Equal(r.counts, q.counts) && slices.Equal(r.foreign, q.foreign)
 }
@@ -123,6 +127,6 @@ func sameAnswer(a, b *Health) bool {
 // inherit gives h all that is not computed, from an equal answer.
 func (h *Health) inherit(from *Health) {
 	h.Since, h.HealthySince, h.ResourcesSince = from.Since, from.HealthySince, from.ResourcesSince
-	h.steps = from.steps
+	h.setSteps(from.rolled().steps)
 	h.Memo.Store(from.Memo.Load())
 }

@@ -18,6 +18,7 @@ type Cause struct {
 	health.Ref
 	// Phase is the phase as it reaches the owner.
 	Phase health.Phase
+	stuck bool // has outlived its deletion
 	// Node is where a Pod runs.
 	Node    string
 	verdict unique.Handle[health.Verdict]
@@ -39,7 +40,8 @@ var staleVerdict = unique.Make(health.Verdict{
 // asCause blames the object itself.
 func (h *Health) asCause() Cause {
 	s := h.Summary
-	c := Cause{Ref: s.Ref, Phase: h.Own().Phase, Node: s.Node, verdict: h.own.Verdict, since: h.own.Since, began: s.Since}
+	c := Cause{Ref: s.Ref, Phase: h.Own().Phase, Node: deref(s.Node), verdict: h.verdict, since: h.ownSince, began: s.Since}
+	c.stuck = isBad(c.Phase) && s.Verdict.Value().Phase == health.Terminating
 	if h.Stale && !isBad(c.Phase) {
 		c.Phase, c.verdict, c.since, c.began = health.Unknown, staleVerdict, 0, 0
 	}

@@ -22,12 +22,13 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	blind, childrenNow := c.sight(n, ownNow)
 
 	plain, wake := s.At(ownNow)
-	h := &Health{Summary: s, own: plain, Stale: src != nil && src.stale}
+	h := &Health{Summary: s, Stale: src != nil && src.stale}
+	h.setStage(plain)
 	review := reviewChildren(n, childrenNow)
 	if review.Own != (health.Stage{}) && h.Own().Phase != health.Terminating {
-		h.own = review.Own
+		h.setStage(review.Own)
 	}
-	f := n.updateFamily(h.own, review)
+	f := n.updateFamily(h.stage(), review)
 
 	h.blind = blind || f.blind > 0
 	h.ResourcesHealthy = f.resourcesHealthy(h.blind)
@@ -108,7 +109,8 @@ func (n *node) updateFamily(own health.Stage, review health.Review) *family {
 // standIn is an answer that an owner holds for a child in place of the child's own.
 func standIn(s *health.Summary, stage health.Stage) *Health {
 	return &Health{
-		Summary: s, own: stage, Phase: stage.Verdict.Value().Phase, ResourcesHealthy: health.StatusTrue, Since: stage.Since,
+		Summary: s, verdict: stage.Verdict, ownSince: stage.Since,
+		Phase: stage.Verdict.Value().Phase, ResourcesHealthy: health.StatusTrue, Since: stage.Since,
 	}
 }
 
@@ -154,7 +156,7 @@ func (h *Health) applyDeadline(f *family, now health.Time) health.Time {
 	if allowed == 0 || h.Queued || !isUnderWay(own.Phase) && h.Phase != health.Progressing {
 		return 0
 	}
-	start := h.own.Since
+	start := h.ownSince
 	if start == 0 || !isUnderWay(own.Phase) {
 		start = f.waitingSince()
 	}
@@ -167,7 +169,7 @@ func (h *Health) applyDeadline(f *family, now health.Time) health.Time {
 		late += ": " + own.Message
 	}
 	own.Phase, own.Reason, own.Message = health.Failed, "ProgressDeadlineExceeded", late
-	h.Phase, h.own = health.Failed, health.Stage{Verdict: unique.Make(own), Since: deadline}
+	h.Phase, h.verdict, h.ownSince = health.Failed, unique.Make(own), deadline
 	return 0
 }
 
@@ -196,16 +198,16 @@ func (h *Health) rollUp(f *family, plain health.Stage) {
 	if lender := f.lender(); lender != nil {
 		own := h.Own()
 		own.State = lender.Own().State
-		h.own.Verdict, r.lender = unique.Make(own), lender.Summary.Kind
+		h.verdict, r.lender = unique.Make(own), lender.Summary.Kind
 	}
-	if h.own != plain {
+	if h.stage() != plain {
 		r.plain = plain
 	}
 	if h.Phase.Healthy() != health.StatusTrue && len(f.unwell) > 0 {
 		r.below, r.total, r.belowIsBad = f.causes()
 		h.Relayed = r.belowIsBad && f.bad.near == 0 || !r.belowIsBad && !isBad(h.Phase) && f.waiting.near == 0
 	}
-	if f == &childless && h.own == plain {
+	if f == &childless && h.stage() == plain {
 		return
 	}
 	if f != &childless {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unsafe"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
 )
@@ -41,6 +42,23 @@ func TestAFailureBeingReplacedArrivesAsDegraded(t *testing.T) {
 	observed.ObservedGeneration, observed.Revision = 2, 2
 	w.Put(&observed)
 	w.want("app", "Degraded False p:Degraded")
+}
+
+func TestAReplicaSetAtZeroCountsOnlyForAPodThatIsStuck(t *testing.T) {
+	old, leaving := object(sets, "old", health.Running, "app"), object(pods, "p", health.Terminating, "old")
+	old.Traits |= health.Dormant
+	leaving.Extra = &health.Extra{Later: []health.Stage{stage(health.Degraded, start+600)}}
+	w := newWorld(t, object(apps, "app", health.Running), old, leaving, object(pods, "q", health.Degraded, "old"))
+	w.want("app", "Running True")
+	w.Delete(w.get("q").Summary)
+	w.pass(10 * time.Minute)
+	w.want("app", "Degraded False p:Degraded")
+}
+
+func TestTheSizeOfWhatEveryObjectHas(t *testing.T) {
+	if got := [...]uintptr{unsafe.Sizeof(health.Summary{}), unsafe.Sizeof(Health{}), unsafe.Sizeof(node{}), unsafe.Sizeof(edge{})}; got != [...]uintptr{160, 64, 48, 48} {
+		t.Errorf("a summary, an answer, a node and an edge have %v bytes", got)
+	}
 }
 
 func TestANameReusedWithANewUIDLosesItsChildren(t *testing.T) {

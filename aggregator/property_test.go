@@ -21,7 +21,7 @@ type chaos struct {
 	*world
 	*rand.Rand
 	objects map[int]*health.Summary
-	// wild adds what plain does not model: deadlines, reviewers and outages.
+	// wild adds what plain does not model: deadlines, reviewers, stuck deletions and outages.
 	wild bool
 }
 
@@ -68,7 +68,7 @@ func (c *chaos) summary(slot int) *health.Summary {
 	}
 	s.Revision, s.Generation, s.ObservedGeneration = uint32(c.IntN(3)), 2, 2-int64(c.IntN(10)/9)
 	s.Extra = &health.Extra{Policy: c.policy()}
-	if c.oneIn(4) {
+	if c.oneIn(4) && (c.wild || s.Verdict.Value().Phase != health.Terminating) {
 		s.Extra.Later = []health.Stage{stage(c.phase(), c.time+health.Time(c.IntN(20)))}
 	}
 	return s
@@ -124,6 +124,9 @@ func (c *chaos) step() {
 		c.relist(slotRef(slot).Kind)
 	case choice < 7 && old != nil:
 		s := *old
+		if !c.wild {
+			s.Extra = &health.Extra{Policy: old.Extra.Policy}
+		}
 		s.Stage = stage(c.phase(), start-health.Time(c.IntN(4)))
 		c.objects[slot] = &s
 		c.Put(&s)

@@ -28,7 +28,7 @@ func (h *Health) Redact(visible func(health.Scope) bool) *Health {
 		return hide
 	}
 	out := &Health{
-		Summary: h.Summary, own: h.own, Since: h.Since, HealthySince: h.HealthySince, ResourcesSince: h.ResourcesSince,
+		Summary: h.Summary, verdict: h.verdict, ownSince: h.ownSince, Since: h.Since, HealthySince: h.HealthySince, ResourcesSince: h.ResourcesSince,
 		Phase: h.Phase, ResourcesHealthy: h.ResourcesHealthy, Stale: h.Stale, Top: h.Top, Relayed: h.Relayed, Queued: h.Queued,
 		owners: new(without(h.Owners(), func(owner health.Ref) bool { return hidden(owner.Scope) })),
 	}
@@ -49,17 +49,17 @@ func (h *Health) Redact(visible func(health.Scope) bool) *Health {
 	if hideState && r.plain != (health.Stage{}) {
 		own := h.Own()
 		own.State = r.plain.Verdict.Value().State
-		out.own.Verdict = unique.Make(own)
+		out.verdict = unique.Make(own)
 	}
 	// A Reviewer's words may name a child.
 	hideWords := h.Summary.Extras().Policy.Reviewer != nil && len(r.counts) < len(h.Counts())
 	if hideWords {
 		own := out.Own()
 		own.Message = ""
-		out.own.Verdict = unique.Make(own)
+		out.verdict = unique.Make(own)
 	}
 	var steps []step
-	for _, s := range deref(h.steps) {
+	for _, s := range deref(r.steps) {
 		if s.cause != nil && (hidden(s.cause.Scope) || hideWords) {
 			s.cause = nil
 		}
@@ -70,7 +70,7 @@ func (h *Health) Redact(visible func(health.Scope) bool) *Health {
 			steps = append(steps, s)
 		}
 	}
-	out.steps = &steps
+	r.steps = &steps
 	if !hid {
 		return h
 	}
@@ -85,13 +85,13 @@ func (h *Health) HidesChildren(visible func(health.Scope) bool) bool {
 
 func (h *Health) keepOnlyOwn(plain health.Stage) {
 	if plain != (health.Stage{}) {
-		h.own = plain
+		h.setStage(plain)
 	}
 	h.Phase, h.ResourcesHealthy, h.Relayed, h.Queued = h.Own().Phase, health.StatusUnknown, false, false
 	if h.Phase == health.Running || h.Stale && !isBad(h.Phase) {
 		h.Phase = health.Unknown
 	}
-	h.Since, h.HealthySince, h.ResourcesSince = h.own.Since, h.own.Since, h.Summary.Created
+	h.Since, h.HealthySince, h.ResourcesSince = h.ownSince, h.ownSince, h.Summary.Created
 	if h.Own().Phase == health.Running && !h.Stale {
 		h.rollup = &rollup{below: []Cause{{Ref: h.Summary.Ref, Phase: health.Unknown, verdict: hiddenVerdict}}, total: 1}
 	}

@@ -119,7 +119,7 @@ func (c *Cluster) date(n *node, before, h *Health) {
 	if h.ResourcesHealthy != before.ResourcesHealthy {
 		h.ResourcesSince = now
 	}
-	h.steps = before.steps
+	h.setSteps(before.rolled().steps)
 	if h.Phase != before.Phase || h.Own().State != before.Own().State {
 		c.noteTransition(before, h)
 	}

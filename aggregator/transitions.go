@@ -59,29 +59,39 @@ func transition(from, to step) Transition {
 // Transitions returns the latest changes of phase or state, oldest first. They
 // are kept for top owners and for objects with children.
 func (h *Health) Transitions() (transitions []Transition) {
-	steps := deref(h.steps)
+	steps := deref(h.rolled().steps)
 	for i := 1; i < len(steps); i++ {
 		transitions = append(transitions, transition(steps[i-1], steps[i]))
 	}
 	return transitions
 }
 
+func (h *Health) setSteps(steps *[]step) {
+	if steps == nil {
+		return
+	}
+	if h.rollup == nil {
+		h.rollup = &rollup{}
+	}
+	h.rollup.steps = steps
+}
+
 // noteTransition records the change from before, which is nil for a new object, to h.
 func (c *Cluster) noteTransition(before, h *Health) {
-	keep := before != nil && (h.Top || h.rollup != nil || h.steps != nil)
+	keep := before != nil && (h.Top || h.rollup != nil)
 	log := h.Top && c.graph.log != nil && c.announced
 	if !keep && !log {
 		return
 	}
 	from, to := step{state: noState}, stepTo(h, c.graph.now)
 	if before != nil {
-		kept := deref(before.steps)
+		kept := deref(before.rolled().steps)
 		if len(kept) == 0 {
 			kept = []step{stepTo(before, 0)}
 			kept[0].cause = nil
 		}
 		from = kept[len(kept)-1]
-		h.steps = new(slices.Concat(kept[max(0, len(kept)-MaxTransitions):], []step{to}))
+		h.setSteps(new(slices.Concat(kept[max(0, len(kept)-MaxTransitions):], []step{to})))
 	}
 	if log {
 		c.graph.unlogged = append(c.graph.unlogged, loggedTransition{h.Summary.Ref, transition(from, to)})

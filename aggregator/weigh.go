@@ -114,8 +114,15 @@ func (f *family) weigh(child *Health) weight {
 // matters reports whether a child counts: it is not ignored, on its way out, or history.
 func (f *family) matters(child *Health) bool {
 	s := child.Summary
-	if s.Traits.Has(health.Ignored|health.Dormant) || child.Own().Phase == health.Terminating {
+	if s.Traits.Has(health.Ignored) || child.Own().Phase == health.Terminating {
 		return false
+	}
+	if s.Traits.Has(health.Dormant) {
+		// What is stuck on its way out of an old ReplicaSet would show nowhere else.
+		causes, _ := child.Causes()
+		if !slices.ContainsFunc(causes, func(c Cause) bool { return c.stuck }) {
+			return false
+		}
 	}
 	for _, history := range f.terms.history {
 		if f.isDeclaredHistory(history, s) {
@@ -167,7 +174,7 @@ func (l *leniency) forgives(child *Health) bool {
 	if !child.Summary.Traits.Has(health.Finished) {
 		return false
 	}
-	ended := max(child.own.Since, child.Summary.Created)
+	ended := max(child.ownSince, child.Summary.Created)
 	return l.retry == health.Retrying || ended != 0 && ended < l.attempt
 }
 
@@ -183,7 +190,7 @@ func (l *leniency) replaces(child *health.Summary) bool {
 // sameWeight reports whether two equal answers for a child are also the same to its owners.
 func sameWeight(a, b *Health) bool {
 	x, y := a.Summary, b.Summary
-	return a.own.Since == b.own.Since && x.Since == y.Since && x.Created == y.Created && x.Traits == y.Traits &&
+	return a.ownSince == b.ownSince && x.Since == y.Since && x.Created == y.Created && x.Traits == y.Traits &&
 		x.Revision == y.Revision && x.StemLength == y.StemLength && a.blind == b.blind && a.owned == b.owned &&
 		slices.Equal(a.rolled().below, b.rolled().below)
 }

@@ -18,7 +18,6 @@ import (
 // starts a fresh informer for each new list.
 type informer struct {
 	shared  cache.SharedIndexInformer
-	initial []*health.Summary
 	events  chan watch.Event
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -26,21 +25,26 @@ type informer struct {
 
 // startInformer passes changes on to sink, which must already hold initial.
 func startInformer(ctx context.Context, initial []*health.Summary, sink sink) *informer {
-	inf := &informer{initial: initial, events: make(chan watch.Event, 32)}
+	inf := &informer{events: make(chan watch.Event, 32)}
 	inf.shared = cache.NewSharedIndexInformer(inf, &item{}, 0, nil)
 	// Registering fails only on an informer that has stopped.
-	_, _ = inf.shared.AddEventHandler(cache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(obj any, isInitial bool) {
-			if !isInitial {
-				sink.Put(summaryOf(obj))
-			}
-		},
+	_, _ = inf.shared.AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc:    func(obj any) { sink.Put(summaryOf(obj)) },
 		UpdateFunc: func(_, obj any) { sink.Put(summaryOf(obj)) },
 		DeleteFunc: func(obj any) { sink.Delete(summaryOf(obj)) },
 	})
 	// Only stop ends it, so that send never waits on an informer that is gone.
 	ctx, inf.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	inf.running.Go(func() { inf.shared.RunWithContext(ctx) })
+
+	// The list goes straight into the store. By way of the queue it would make a
+	// notification of each object, all held at once, for a sink that needs none.
+	<-inf.shared.HasSyncedChecker().Done()
+	items := make([]any, len(initial))
+	for i, s := range initial {
+		items[i] = (*item)(s)
+	}
+	_ = inf.shared.GetStore().Replace(items, "") // fails only on an item without a key
 	return inf
 }
 
@@ -65,15 +69,8 @@ func (inf *informer) stop() {
 	inf.running.Wait()
 }
 
-// List implements cache.Lister.
-func (inf *informer) List(metav1.ListOptions) (runtime.Object, error) {
-	list := &itemList{Items: make([]*item, len(inf.initial))}
-	for i, s := range inf.initial {
-		list.Items[i] = (*item)(s)
-	}
-	inf.initial = nil
-	return list, nil
-}
+// List implements cache.Lister. See startInformer for why it is empty.
+func (*informer) List(metav1.ListOptions) (runtime.Object, error) { return &metav1.List{}, nil }
 
 // Watch implements cache.Watcher.
 func (inf *informer) Watch(metav1.ListOptions) (watch.Interface, error) {
@@ -112,11 +109,3 @@ func key(s *health.Summary) string {
 	}
 	return s.UID
 }
-
-type itemList struct {
-	metav1.TypeMeta
-	metav1.ListMeta
-	Items []*item
-}
-
-func (l *itemList) DeepCopyObject() runtime.Object { return l } // immutable

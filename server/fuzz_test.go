@@ -48,7 +48,7 @@ func FuzzRequests(f *testing.F) {
 
 	f.Fuzz(func(t *testing.T, call uint8, body, host, authorization, text string) {
 		pod := object(pods, "shop/hidden-pod", health.Failed, owner)
-		pod.Stage, pod.Node = verdict(health.Failed, text, text), text
+		pod.Stage, pod.Node = verdict(health.Failed, text, text), &text
 		c.Put(pod)
 		var scrape bytes.Buffer
 		out := bufio.NewWriter(&scrape)

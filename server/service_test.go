@@ -31,7 +31,7 @@ func TestGetHealthTranslatesTheAnswer(t *testing.T) {
 	cart := object(deployments, "shop/cart", health.Running)
 	cart.Generation, cart.ObservedGeneration = 4, 3
 	bad := object(pods, "shop/cart-2", health.Degraded, cart)
-	bad.Node = "node-7"
+	bad.Node = new("node-7")
 	g, c := synced(cart, object(pods, "shop/cart-1", health.Running, cart), bad)
 	client := inProcess(t, g)
 

@@ -58,8 +58,9 @@ type Summary struct {
 	// a rollout can read a revision from one.
 	Annotations Labels
 	Owners      Owners
-	// Node is where a Pod runs; causes relay it.
-	Node string
+	// Node is where a Pod runs, or nil; causes relay it. A string here would put
+	// the summary in the allocator's next size class.
+	Node *string
 
 	// Generation is the spec's. ObservedGeneration is the one that the status
 	// speaks for, or Generation if the status does not say.

@@ -27,14 +27,13 @@ func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, err
 	identity := name + uid + rule.ValidUTF8(meta.ResourceVersion) + " "
 	s := &health.Summary{
 		Ref: health.Ref{
-			Scope: health.Scope{Kind: &j.kind, Namespace: intern(meta.Namespace)},
+			Scope: health.Scope{Kind: &j.kind, Namespace: *intern(meta.Namespace)},
 			Name:  identity[:len(name)],
 			UID:   identity[len(name):][:len(uid)],
 		},
 		ResourceVersion:    identity[len(name)+len(uid) : len(identity)-1],
 		Labels:             health.NewLabels(slices.DeleteFunc(meta.Labels, invalid)),
 		Owners:             owners(meta.OwnerReferences),
-		Node:               intern(f.Node),
 		Generation:         meta.Generation,
 		ObservedGeneration: max(0, cmp.Or(f.ObservedGeneration, meta.Generation)),
 		Stage:              j.stage(f.Verdict, f.Since),
@@ -43,6 +42,9 @@ func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, err
 		StemLength:         stemLength(name, meta.GenerateName),
 		Traits:             f.Traits,
 		Extra:              j.extra(&f),
+	}
+	if f.Node != "" {
+		s.Node = intern(f.Node)
 	}
 	if j.kind.GroupKind != (health.GroupKind{Kind: "Pod"}) {
 		s.Annotations = health.NewLabels(slices.DeleteFunc(meta.Annotations, func(pair health.Label) bool {
@@ -81,15 +83,12 @@ var (
 	nameSeed = maphash.MakeSeed()
 )
 
-func intern(name string) string {
-	if name == "" {
-		return ""
-	}
+func intern(name string) *string {
 	slot := &names[maphash.String(nameSeed, name)%uint64(len(names))]
 	if known := slot.Load(); known != nil && *known == name {
-		return *known
+		return known
 	}
-	kept := strings.Clone(rule.ValidUTF8(name))
-	slot.Store(&kept)
+	kept := new(strings.Clone(rule.ValidUTF8(name)))
+	slot.Store(kept)
 	return kept
 }

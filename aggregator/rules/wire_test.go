@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	stdcmp "cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand"
@@ -78,7 +79,7 @@ func randomObject(upstream any, seed int64) message {
 // describe prints all that a summary holds, reading through its handles.
 func describe(s *health.Summary) string {
 	var b strings.Builder
-	fmt.Fprintln(&b, s.Ref, s.UID, s.ResourceVersion, s.Node, s.Generation, s.ObservedGeneration, s.Created, s.Revision, s.Stem(), s.Traits)
+	fmt.Fprintln(&b, s.Ref, s.UID, s.ResourceVersion, *stdcmp.Or(s.Node, new("")), s.Generation, s.ObservedGeneration, s.Created, s.Revision, s.Stem(), s.Traits)
 	for _, labels := range []health.Labels{s.Labels, s.Annotations} {
 		for key, value := range labels.All() {
 			fmt.Fprintln(&b, key, value)
@@ -207,7 +208,7 @@ func TestSummariesAreSmallAndShare(t *testing.T) {
 	pods, other := judgeOf("", "v1", "Pod"), runningPod()
 	other.Name, other.UID = "checkout-7d9f8b6c5d-bcdfg", "another"
 	a, b := must(pods.Proto(must(runningPod().Marshal()))), must(pods.Proto(must(other.Marshal())))
-	if a.Verdict != b.Verdict || a.Labels != b.Labels || a.Owners != b.Owners || unsafe.StringData(a.Node) != unsafe.StringData(b.Node) {
+	if a.Verdict != b.Verdict || a.Labels != b.Labels || a.Owners != b.Owners || a.Node != b.Node {
 		t.Error("two replicas do not share their verdict, labels, owner and node")
 	}
 	if a.Extra != nil || a.Annotations != (health.Labels{}) {

@@ -99,7 +99,9 @@ var wordings = []struct {
 func reword(err error) error {
 	var faults *yaml.TypeError
 	if !errors.As(err, &faults) {
-		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return errors.New(strings.NewReplacer(
+			"yaml: ", "", "found character that cannot start any token", "starts with a character that YAML does not allow there, such as a tab or `",
+		).Replace(err.Error()))
 	}
 	fault := faults.Errors[0]
 	for _, wording := range wordings {

@@ -53,6 +53,7 @@ func TestFaultsAreNamedInOneLine(t *testing.T) {
 		"exportLabels: team":              "is not a list",
 		"exportLabels: [a b]":             `"a b" is not a label key`,
 		"shippedRules: 3":                 "is not true or false",
+		"graces:\n\tunready: 1m":          "such as a tab",
 		"- a":                             "is not a map of settings",
 		"kinds: {}\nkinds: {}":            "already defined",
 		sample + "---\nshippedRules: no":  "second YAML document",
