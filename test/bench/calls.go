@@ -50,6 +50,7 @@ func measureCalls(s *service, request func(i int) *pb.GetHealthRequest, goals bo
 	report("scrape", median(timed(n, func(int) {
 		check(equal("series of kubevitals_phase", strings.Count(scrape(s.url), "\nkubevitals_phase{"), tops))
 	})), 0)
+	report("the page, until usable", median(timePage(s, tops, 3)), 1000)
 
 	object := first.GetKind() + "/" + first.GetName() + " -n " + first.GetNamespace()
 	for _, command := range []struct {

@@ -56,10 +56,14 @@ func healthyPod(app, index int) object { return pod(app, index, true, created) }
 func scale() {
 	var cpu, peak []float64
 	for _, apps := range []int{referenceApps, 10 * referenceApps} {
-		replay(func(source *fakeapi.Server) { fillApps(source, apps, healthyPod) }, func(_ *fakeapi.Server, s *service) {
-			cpu, peak = append(cpu, s.cpu().Seconds()), append(peak, s.peak())
-			s.expect("Widget", pb.Phase_PHASE_RUNNING, apps)
-		})
+		var cpus, peaks []float64
+		for range *rounds {
+			replay(func(source *fakeapi.Server) { fillApps(source, apps, healthyPod) }, func(_ *fakeapi.Server, s *service) {
+				cpus, peaks = append(cpus, s.cpu().Seconds()), append(peaks, s.peak())
+				s.expect("Widget", pb.Phase_PHASE_RUNNING, apps)
+			})
+		}
+		cpu, peak = append(cpu, median(cpus)), append(peak, median(peaks))
 	}
 	showAtMost("CPU to sync 700,000 objects, over 70,000", cpu[1]/cpu[0], "x", 11, fmt.Sprintf("%.3g s and %.3g s", cpu[1], cpu[0]))
 	showAtMost("peak memory of 700,000 objects, over 70,000", peak[1]/peak[0], "x", 11, fmt.Sprintf("%.0f MiB and %.0f MiB", peak[1], peak[0]))

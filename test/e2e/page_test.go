@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +21,7 @@ import (
 	"github.com/kubevitals/kubevitals/informers/files"
 	"github.com/kubevitals/kubevitals/server"
 	"github.com/kubevitals/kubevitals/test/harness"
+	"github.com/kubevitals/kubevitals/test/harness/browser"
 )
 
 // pageTab is a tab of a headless Chromium.
@@ -32,18 +32,9 @@ type pageTab struct {
 
 func newPageTab(t testing.TB) pageTab {
 	t.Helper()
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(),
-		chromedp.ExecPath(harness.Tool(t, "chromium")), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.WindowSize(1400, 900), chromedp.StartTimeout(harness.Patience))
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-	})
-	harness.Must(t, chromedp.Do(ctx))
+	ctx, stop, err := browser.Open()
+	harness.Must(t, err)
+	t.Cleanup(stop)
 	return pageTab{t, ctx}
 }
 
@@ -233,23 +224,4 @@ func TestPageAtScaleBehindALogin(t *testing.T) {
 	page.is(pageTexts("#total"), "100 of 5,000 owners")
 	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "refused app-4999"))
 	page.is(pageTexts(".name"), "app-4999")
-}
-
-// BenchmarkPageUsable reports the browser's time from navigation until 5,000 owners are counted and painted.
-func BenchmarkPageUsable(b *testing.B) {
-	address, page := pageServer(b, 5000), newPageTab(b)
-	const usable = `new Promise((done) => {
-		const check = () => document.querySelector("#total")?.textContent === "5,000 owners"
-			? requestAnimationFrame(() => setTimeout(() => done(performance.now())))
-			: setTimeout(check, 2);
-		check();
-	})`
-	var total float64
-	for b.Loop() {
-		page.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
-		elapsed, err := chromedp.Run(page.ctx, chromedp.Evaluate[float64](usable, chromedp.EvalAwaitPromise))
-		harness.Must(b, err)
-		total += elapsed
-	}
-	b.ReportMetric(total/float64(b.N), "ms-to-usable")
 }
