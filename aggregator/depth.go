@@ -66,7 +66,7 @@ func (c *Cluster) measureDepths() {
 	for _, n := range drain(&c.moved) {
 		float(n)
 	}
-	for i := 0; i < len(floating); i++ {
+	for i := 0; i < len(floating); i++ { //nolint:intrange // The list grows on the way.
 		if f := floating[i].family; f != nil {
 			for _, e := range f.edges {
 				float(e.child)

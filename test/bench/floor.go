@@ -50,7 +50,7 @@ func openWatch(ctx context.Context, config *rest.Config, kind schema.GroupVersio
 	request := must(http.NewRequestWithContext(ctx, http.MethodGet, url, nil))
 	request.Header.Set("Accept", "application/vnd.kubernetes.protobuf,application/json")
 	request.Header.Set("Accept-Encoding", "identity")
-	response, err := must(rest.HTTPClientFor(config)).Do(request) //nolint:bodyclose // The caller does.
+	response, err := must(rest.HTTPClientFor(config)).Do(request)
 	check(err)
 	check(equal("the status of a watch", response.StatusCode, http.StatusOK))
 	return response.Body
