@@ -21,6 +21,8 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	ownNow := src.pause(now)
 	blind, childrenNow := c.sight(n, ownNow)
 
+	paused := childrenNow < now
+
 	plain, wake := s.At(ownNow)
 	h := &Health{Summary: s, Stale: src != nil && src.stale}
 	h.setStage(plain)
@@ -33,11 +35,16 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	h.blind = blind || f.blind > 0
 	h.ResourcesHealthy = f.resourcesHealthy(h.blind)
 	h.Phase = merge(h.Own().Phase, f)
-	h.Queued = isUnderWay(h.Phase) && !h.Stale &&
+	h.Queued = isUnderWay(h.Phase) &&
 		(s.Traits.Has(health.Queued|health.Dormant) || f.waiting.children > 0 && f.waiting.queued == f.waiting.children)
-	deadline := h.applyDeadline(f, childrenNow)
+	var deadline health.Time
+	if !paused {
+		deadline = h.applyDeadline(f, now)
+	} else {
+		h.keepMissedDeadline(n.health)
+	}
 	if h.Stale && !isBad(h.Phase) {
-		h.Phase = health.Unknown
+		h.Phase, h.Queued = health.Unknown, false
 	}
 	h.rollUp(f, plain)
 	h.setOwners(n)
@@ -46,7 +53,7 @@ func (c *Cluster) fold(n *node, k *kindState) (*Health, health.Time) {
 	}
 
 	// A paused clock needs no timer: the object is folded again when its watch is back.
-	if childrenNow == now {
+	if !paused {
 		wake = health.Earliest(wake, deadline)
 		if review.Recheck > now {
 			wake = health.Earliest(wake, review.Recheck)
@@ -147,49 +154,6 @@ func merge(own health.Phase, f *family) health.Phase {
 	default:
 		return own
 	}
-}
-
-// applyDeadline fails an object that has been under way for longer than its
-// policy allows. It returns the deadline if that is still to come.
-func (h *Health) applyDeadline(f *family, now health.Time) health.Time {
-	allowed, own := h.Summary.Extras().Policy.Deadline, h.Own()
-	if allowed == 0 || h.Queued || !isUnderWay(own.Phase) && h.Phase != health.Progressing {
-		return 0
-	}
-	start := h.ownSince
-	if start == 0 || !isUnderWay(own.Phase) {
-		start = f.waitingSince()
-	}
-	deadline := start.Add(allowed)
-	if deadline == 0 || deadline > now {
-		return deadline
-	}
-	late := fmt.Sprintf("not healthy within its progress deadline of %s", allowed)
-	if isUnderWay(own.Phase) && own.Message != "" {
-		late += ": " + own.Message
-	}
-	own.Phase, own.Reason, own.Message = health.Failed, "ProgressDeadlineExceeded", late
-	h.Phase, h.verdict, h.ownSince = health.Failed, unique.Make(own), deadline
-	return 0
-}
-
-// waitingSince is the start of an attempt that the owner's own status does not
-// date: when the trouble of its worst children began.
-func (f *family) waitingSince() (since health.Time) {
-	for i, e := range f.unwell.inOrder {
-		if i == MaxCauses {
-			break
-		}
-		if f.terms.replaces(e.seen.Summary) {
-			continue
-		}
-		cause := e.seen.asCause()
-		if below := e.seen.deepest(); below != nil {
-			cause = below[0]
-		}
-		since = health.Earliest(since, cause.began)
-	}
-	return since
 }
 
 // rollUp adds what the answer takes from the children.

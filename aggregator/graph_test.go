@@ -162,6 +162,20 @@ func TestDeadlineCountsFromTheAttempt(t *testing.T) {
 	w.want("app", "Failed Unknown app:Failed p:Pending")
 }
 
+func TestBlindnessNeitherPassesNorForgivesADeadline(t *testing.T) {
+	policy := health.Policy{Deadline: time.Minute}
+	queued := withPolicy(object(apps, "queued", health.Pending), policy)
+	queued.Traits |= health.Queued
+	w := newWorld(t, queued, withPolicy(object(apps, "late", health.Running), policy), object(pods, "p", health.Pending, "late"))
+	w.want("late", "Failed Unknown late:Failed p:Pending")
+	for _, kind := range allKinds {
+		w.SetSource(health.Scope{Kind: kind}, Down, "refused")
+	}
+	w.pass(StaleAfter)
+	w.want("late", "Failed Unknown late:Failed p:Unknown")
+	w.want("queued", "Unknown True queued:Unknown")
+}
+
 func TestOwnersCarryStateAndWaitWithQueuedWork(t *testing.T) {
 	workload := object(sets, "workload", health.Pending, "job")
 	workload.Stage, workload.Traits = stateOf(health.Pending, "QuotaReserved"), health.LendsState|health.Queued

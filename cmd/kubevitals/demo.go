@@ -37,9 +37,9 @@ func demoCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithCancel(cmd.Context())
-			defer cancel()
 			cluster, wait, err := demo.Start(ctx)
 			if err != nil {
+				cancel()
 				return err
 			}
 			defer wait()
