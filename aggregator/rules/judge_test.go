@@ -145,6 +145,16 @@ func TestStem(t *testing.T) {
 		{"migrate-orders", "", "migrate-orders"},
 		{"load-facade", "", "load-facade"},
 		{"12345", "", "12345"},
+		{"migrate-v1", "", "migrate"},
+		{"migrate-v2", "", "migrate"},
+		{"migrate-1-4-2", "", "migrate"},
+		{"migrate-v1.5.0-rc1", "", "migrate"},
+		{"migrate-v1-4-2-g3fa9c1e", "", "migrate"},
+		{"backup-2026-06-01t12-00-00z", "", "backup"},
+		{"backup-users", "", "backup-users"},
+		{"backup-s3", "", "backup-s3"},
+		{"setup-oauth2", "", "setup-oauth2"},
+		{"backup-users-v2", "", "backup-users"},
 		{"renamed", "other-", "renamed"},
 	} {
 		if got := c[0][:stemLength(c[0], c[1])]; got != c[2] {
