@@ -34,7 +34,13 @@ func (r *reading) conditions(e *evidence, list []any) (current bool) {
 	all, severities := parseConditions(buffer[:0], list)
 
 	primary, primaryRank := -1, uint8(0)
+	// asleep is set if the object says that it is switched off, so that nobody can reach it.
+	asleep := e.best.rank == resting && isOff(e.best.reason)
 	for i := range all {
+		if truth(all[i].Status) == health.StatusTrue && !all[i].ObservedGeneration.Behind(r.meta) {
+			kind := meaningOf(all[i].Type)
+			asleep = asleep || kind.subject == paused && isOff(all[i].Type) && r.concernsWhole(kind, false)
+		}
 		if rank := r.primaryRank(all[i].Type); rank > primaryRank {
 			primary, primaryRank = i, rank
 		}
@@ -70,6 +76,9 @@ func (r *reading) conditions(e *evidence, list []any) (current bool) {
 		if c.kind.subject == busy { // Such a condition stays True from one rollout to the next.
 			c.since = max(c.since, raw.LastUpdateTime)
 		}
+		if asleep && (silences[c.kind.last] || c.kind.last == "reachable" || silences[meaningOf(raw.Reason).last]) {
+			continue
+		}
 		if i == primary {
 			r.primary(e, c)
 		} else {
@@ -77,6 +86,12 @@ func (r *reading) conditions(e *evidence, list []any) (current bool) {
 		}
 	}
 	return current
+}
+
+// isOff tells being switched off from a pause in reconciling, through which an object should serve.
+func isOff(name string) bool {
+	last := meaningOf(name).last
+	return stops[last] || last == "sleeping" || strings.HasPrefix(last, "hibernat")
 }
 
 func parseConditions(all rule.Conditions, list []any) (_ rule.Conditions, severities map[string]string) {

@@ -119,8 +119,11 @@ func (c *conventions) Judge(object *rule.Object) rule.Finding {
 
 	var f rule.Finding
 	// A paused controller stops writing, so only a fault that it saw since is news.
-	switch paused := r.isPaused(); {
-	case paused && r.best.rank != finished && (r.best.rank < faulty || r.meta.Generation == 0 || int64(r.observed) < r.meta.Generation):
+	// That it gave up stands, unless the status shows that this was for an earlier generation.
+	isNews := r.best.rank >= faulty && r.meta.Generation != 0 && int64(r.observed) >= r.meta.Generation ||
+		r.best.rank == hopeless && r.observed == 0
+	switch {
+	case r.isPaused() && r.best.rank != finished && !isNews:
 		f = r.suspended()
 		f.State = r.stateText
 	case len(status) == 0:

@@ -22,6 +22,9 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 	var replicas replicas
 	for key, value := range fields {
 		name := meaningOf(key)
+		if name.role == partList && name.last == "statuses" && !r.isRun && !r.recurs {
+			r.statuses(name, value, depth)
+		}
 		switch value := value.(type) {
 		case string:
 			if !replicas.noteText(name, value) {
@@ -30,7 +33,11 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 		case bool:
 			r.flag(e, name, value, fields)
 		case int64:
-			replicas.note(name.role, value)
+			if name.role != failureCount {
+				replicas.note(name.role, value)
+			} else if value > 0 && !r.isRun && !r.recurs {
+				e.add(clue{reason: "Failures", message: key + " is " + strconv.FormatInt(value, 10)}, faulty)
+			}
 		case []any:
 			if name.role == errorText && len(value) > 0 {
 				e.add(clue{reason: "Error", message: explanation(value[0])}, faulty)
@@ -45,6 +52,37 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 		}
 	}
 	r.count(e, replicas, depth == 0)
+}
+
+// statuses weighs reports on an object's parts. Other controllers often write
+// them, so the state beside them does not sum them up. Those of runs and Pods may be
+// history, and those further down may be about something else, such as a commit.
+func (r *reading) statuses(name *meaning, value any, depth int) {
+	of := strings.TrimSuffix(name.joined, name.last)
+	if runs[of] || of == "pod" || depth > 0 && of != "subresource" {
+		return
+	}
+	weigh := func(entry any) {
+		state := cmp.Or(text(lookup(entry, "state")), text(lookup(entry, "phase")), text(lookup(entry, "status")))
+		switch tone := meaningOf(state).tone; {
+		case tone >= fault:
+			r.add(clue{reason: state, message: explanation(entry)}, faulty)
+		case of == "subresource" && tone == warning:
+			r.add(clue{reason: state, message: explanation(entry)}, warned)
+		case of == "subresource" && (tone == queued || tone == busy):
+			r.add(clue{reason: state, message: explanation(entry)}, working)
+		}
+	}
+	switch entries := value.(type) {
+	case []any:
+		for _, entry := range entries {
+			weigh(entry)
+		}
+	case map[string]any:
+		for _, entry := range entries {
+			weigh(entry)
+		}
+	}
 }
 
 func (r *reading) textField(e *evidence, name *meaning, value string, siblings map[string]any, depth int) {
@@ -65,8 +103,8 @@ func (r *reading) textField(e *evidence, name *meaning, value string, siblings m
 			e = &r.evidence // a part's health is not summed up by a phase
 		}
 		r.state(e, name, value, siblings)
-	case name.role == verdictState && depth == 0 && meaningOf(value).tone >= fault:
-		e.add(clue{reason: value, message: explanation(siblings)}, faulty)
+	case name.role == verdictState && (depth == 0 || name.joined == "transitionstatus") && meaningOf(value).tone >= fault:
+		r.add(clue{reason: value, message: explanation(siblings)}, faulty)
 	case name.role == partState, name.role == verdictState, name.role == other && plainStates[value] && !textWords[name.last]:
 		r.state(&r.parts, name, value, siblings)
 	}

@@ -81,7 +81,7 @@ var compounds = map[[2]string]string{
 	{"invalid", "spec"}: "fatal", {"spec", "invalid"}: "fatal", {"fail", "over"}: "failover", {"roll", "back"}: "rollback",
 	{"rolled", "back"}: "failed", {"rollback", "succeeded"}: "failed", {"rollback", "complete"}: "failed",
 	{"scaled", "down"}: "scaled", {"scale", "down"}: "scale", {"scaling", "down"}: "scaling", {"shutting", "down"}: "stopping",
-	{"scale", "up"}: "scale", {"set", "up"}: "setup", {"as", "expected"}: "ok", {"not", "allowed"}: "denied",
+	{"scale", "up"}: "scale", {"scaling", "up"}: "scaling", {"set", "up"}: "setup", {"as", "expected"}: "ok", {"not", "allowed"}: "denied",
 	{"not", "permitted"}: "denied", {"not", "supported"}: "unsupported", {"not", "valid"}: "invalid",
 	{"not", "started"}: "pending", {"not", "required"}: "unneeded", {"not", "needed"}: "unneeded",
 	{"partially", "ready"}: "degraded", {"partially", "available"}: "degraded", {"partially", "healthy"}: "degraded",
@@ -114,6 +114,15 @@ var (
 	// aroundStops may stand beside one of them in a name that is about the whole object.
 	aroundStops = set(`is was has been by on user manually request requested spec successfully gracefully complete
 		completed all pods replicas workload service server database vm machine deployment`)
+	// grants are what a provider suspends against its customer's will.
+	grants = set(`account subscription billing payment license licence credential credentials access organization`)
+	// uses follow "ready for" or "ready to" in a state that is the goal, and not a step before another.
+	uses = set(`use serve serving service traffic connections connect requests accept receive work production`)
+	// silences end the faults that are expected of something switched off.
+	silences = set(`unreachable unavailable inaccessible disconnected offline`)
+	// noFaults matches a count of zero in a message: "0 errors" or "failed: 0", but not "pod-0 failed".
+	noFaults = regexp.MustCompile(`(?i)(^|[,;:(]\s*|\b(with|and|found) )(0|zero) (\w+ )?(errors?|failures?|failed|problems?|conflicts?|violations?)\b` +
+		`|\b(errors?|failures?|failed)\s*[:=]\s*0\s*([,;)]|$)`)
 	// topics are faults that also name what a part is for, as in ErrorPagesReady.
 	topics = set(`error failure fault critical crash conflict alarm`)
 	// ongoing are words in "ing" that name a thing or a steady activity, and so are not busy.

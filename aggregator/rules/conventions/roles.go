@@ -28,6 +28,8 @@ const (
 	// pastError may be left over from a failure that has passed.
 	pastError
 	endTime
+	// failureCount counts pieces of work that are failing.
+	failureCount
 	// The rest count replicas.
 	wantedCount
 	totalCount
@@ -63,6 +65,9 @@ var (
 	})
 	// broken are counts of members that are unwell now. Failed Pods and tasks are often a running total.
 	broken = regexp.MustCompile(`^(failed|unhealthy)(replica|node|member|instance)(s|count|scount)$`)
+	// failing are counts of work in trouble now, unlike a running total such as failureCount.
+	failing = regexp.MustCompile(`^(num|numberof)?(failed|failing|errored|unhealthy|degraded)` +
+		`(tasks?count|(connector|shard|partition|component|resource|target)(s|count|scount))$|^consecutive(failures|errors|failurecount)$`)
 	totals = set(`replicas size members instances statusreplicas`)
 )
 
@@ -91,13 +96,15 @@ func roleOf(words []string) role {
 		return totalCount
 	case broken.MatchString(joined):
 		return brokenCount
+	case failing.MatchString(joined):
+		return failureCount
 	case counts[qualifier] != other && last != "status":
 		return counts[qualifier]
 	case mentionsError && past[first]:
 		return pastError
 	case mentionsError:
 		return errorText
-	case first == "last" && len(words) > 2 && attempts[words[1]] && stateWords[last], joined == "specstatus":
+	case first == "last" && len(words) > 2 && attempts[words[1]] && stateWords[last], joined == "specstatus", joined == "transitionstatus":
 		return verdictState
 	case first == "last" && len(words) == 2 && attempts[last], joined == "stage":
 		return partState

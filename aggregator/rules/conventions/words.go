@@ -23,7 +23,9 @@ type meaning struct {
 	excuses bool
 	// stopped is what a name such as ReplicationStopped says has stopped, unless that is the whole object.
 	stopped string
-	role    role
+	// withheld is set if that is a grant, as in AccountSuspended.
+	withheld bool
+	role     role
 }
 
 // maxMeanings bounds the names remembered. Only free text in a state or a key can reach it.
@@ -71,6 +73,9 @@ func understand(text string) *meaning {
 		m.excuses = excuses.MatchString(m.joined)
 		if m.tone == paused && len(words) > 1 {
 			m.stopped = whatStopped(words)
+			if i := slices.IndexFunc(words, func(word string) bool { return grants[word] }); i >= 0 && m.last == "suspended" {
+				m.stopped, m.withheld = words[i], true
+			}
 		}
 	}
 	return m
@@ -88,10 +93,14 @@ func whatStopped(words []string) string {
 // toneOf returns the tone of a reason or a state. That something else has
 // stopped or is disabled does not make the object paused on purpose.
 func (c *conventions) toneOf(said *meaning) tone {
-	if !strings.Contains(c.kindNames[0], said.stopped) {
+	switch {
+	case strings.Contains(c.kindNames[0], said.stopped):
+		return said.tone
+	case said.withheld:
+		return fault
+	default:
 		return lacking
 	}
-	return said.tone
 }
 
 // split cuts camelCase, snake_case, ACRONYMSBeforeWords and sentences into
@@ -172,6 +181,8 @@ func statement(words []string, tones []tone) tone {
 	case len(words) == 2 && words[1] == "up" && strings.HasSuffix(first, "ing"), // BackingUp
 		len(words) > 1 && first == "running" && runs[strings.TrimSuffix(words[len(words)-1], "s")]: // RunningMigrations
 		return busy
+	case greatest <= done && precedesStep(words):
+		return milestone
 	case first == "waiting" || first == "awaiting" || first == "wait":
 		return busy
 	case last == done && greatest == busy: // ScalingComplete
@@ -183,6 +194,17 @@ func statement(words []string, tones []tone) tone {
 	default:
 		return greatest
 	}
+}
+
+// precedesStep reports whether a state such as ReadyForUpgradeCheck or RequestReady names what is still to come.
+func precedesStep(words []string) bool {
+	i := slices.Index(words, "ready")
+	if i < 0 {
+		return false
+	}
+	rest := words[i+1:]
+	return i == 1 && (words[0] == "request" || words[0] == "almost") ||
+		len(rest) > 1 && (rest[0] == "for" || rest[0] == "to") && !slices.ContainsFunc(rest, func(word string) bool { return uses[word] })
 }
 
 func subject(words []string, tones []tone) tone {
@@ -207,7 +229,7 @@ func subject(words []string, tones []tone) tone {
 // complaint grades a message: fault if it opens with an error, absent if it
 // mentions trouble further on, and otherwise neutral. Messages are not remembered.
 func complaint(message string) tone {
-	words := split(message[:min(len(message), 2*maxName)])
+	words := split(noFaults.ReplaceAllLiteralString(message[:min(len(message), 2*maxName)], " "))
 	found := neutral
 	for i, t := range tonesOf(words) {
 		if t >= fault && i < 2 {

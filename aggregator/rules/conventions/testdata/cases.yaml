@@ -207,3 +207,32 @@
 - {want: Progressing, columns: {Ready: .status.summary}, status: {summary: 1/2}}
 - {want: Running, columns: {Ready: '.status.conditions[?(@.type=="Frobnicated")].status'}, conditions: [Frobnicated=True, CacheReady=False]}
 - {want: Running, columns: {Status: .status.message}, status: {message: no errors were found in 3 failed checks}, conditions: [Ready=True]}
+
+# Trouble beside good news
+- {want: Degraded, status: {state: Accepted, subresourceStatuses: {proxy: {state: Rejected, reason: no upstream}}}, message: no upstream}
+- {want: Degraded, status: {statuses: {mesh: {state: Accepted, subresourceStatuses: {proxy: {state: Rejected}}}}}}
+- {want: Progressing, status: {state: Accepted, subresourceStatuses: {proxy: {state: Pending}}}}
+- {want: Running, status: {state: Accepted, subresourceStatuses: {proxy: {state: Accepted}}}}
+- {want: Running, status: {phase: Running, backupStatuses: [{state: Failed}]}}
+- {want: Degraded, status: {state: RUNNING, failedTasksCount: 1}, message: failedTasksCount is 1}
+- {want: Running, status: {state: RUNNING, failedTasksCount: 0}}
+- {want: Succeeded, kind: BatchJob, status: {state: Succeeded, failedTasksCount: 1}, traits: finished}
+- {want: Degraded, status: {modelStatus: {transitionStatus: BlockedByFailedLoad}}, conditions: [Ready=True]}
+- {want: Running, status: {phase: Running, proposed: {commitStatuses: [{phase: failure}]}}}
+- {want: Degraded, conditions: [Ready=False(AccountSuspended)]}
+- {want: Suspended, kind: Account, conditions: [Ready=False(AccountSuspended)]}
+- {want: Progressing Unknown, status: {state: ReadyForUpgradeCheck}}
+- {want: Progressing Unknown, status: {state: RequestReady}}
+- {want: Running, status: {state: ReadyToUse}}
+- {want: Progressing, conditions: [Ready=True, ScalingUp=True]}
+- {want: Failed, spec: {suspend: true}, conditions: [Stalled=True]}
+- {want: Suspended, spec: {suspend: true}, status: {observedGeneration: 1}, conditions: [Stalled=True]}
+
+# Words of trouble, with nothing wrong
+- {want: Suspended, conditions: [Hibernating=True, Ready=False(StoppingOrHibernating), Unreachable=True(ErrorConnectingToCluster)]}
+- {want: Degraded, conditions: [Hibernating=False, Unreachable=True]}
+- {want: Degraded, conditions: [Paused=True, Unreachable=True]}
+- {want: Progressing Progressing Progressing Degraded, conditions: ["Ready=False(Creating: 0 errors, 3 to go)"]}
+- {want: Pending Unknown, status: {message: "errors: 0, checked: 4"}}
+- {want: Degraded, conditions: ["Ready=False(Creating: 10 errors)"]}
+- {want: Degraded, conditions: ["Ready=False(Creating: db-0 failed)"]}
