@@ -173,7 +173,10 @@ func compareScopes(a, b health.Scope) int {
 
 // CompareRefs is the listing order: by cluster, namespace, group, kind and name.
 func CompareRefs(a, b health.Ref) int {
-	if order := cmp.Or(strings.Compare(a.Kind.Cluster, b.Kind.Cluster), compareScopes(a.Scope, b.Scope)); order != 0 {
+	if a.Kind != b.Kind && a.Kind.Cluster != b.Kind.Cluster {
+		return strings.Compare(a.Kind.Cluster, b.Kind.Cluster)
+	}
+	if order := compareScopes(a.Scope, b.Scope); order != 0 {
 		return order
 	}
 	return strings.Compare(a.Name, b.Name)

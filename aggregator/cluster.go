@@ -88,7 +88,9 @@ func inListingOrder(summaries []*health.Summary) []*health.Summary {
 	if slices.IsSortedFunc(summaries, order) {
 		return summaries
 	}
-	return slices.SortedStableFunc(slices.Values(summaries), order)
+	summaries = slices.Clone(summaries)
+	slices.SortFunc(summaries, order)
+	return summaries
 }
 
 // Drop removes a scope and its objects: the kind no longer exists.

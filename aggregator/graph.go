@@ -61,9 +61,9 @@ func New(opts Options) *Graph {
 	return g
 }
 
-// Evaluate returns the settled graph of some objects at one time. The objects
-// are taken for the whole cluster: a declared child that is not among them does
-// not exist, unless it is a Secret.
+// Evaluate returns the settled graph of some objects, each given once, at one
+// time. They are taken for the whole cluster: a declared child that is not among
+// them does not exist, unless it is a Secret.
 func Evaluate(summaries []*health.Summary, now time.Time) *Graph {
 	names := []string{""}
 	if len(summaries) > 0 {

@@ -15,11 +15,11 @@ const (
 	// collecting sooner costs less than it saves.
 	gcPercent = 25
 
-	interval = 500 * time.Millisecond
+	interval = 250 * time.Millisecond
 	// The process is busy from the first interval in which it uses busyAbove of a
 	// core, and calm after calmAfter intervals in a row below calmBelow.
 	busyAbove, calmBelow = 0.4, 0.15
-	calmAfter            = 3
+	calmAfter            = 6
 )
 
 // Run tunes the runtime until ctx ends. GOGC and GOMAXPROCS, if set, stand.

@@ -58,7 +58,7 @@ func measureCalls(s *service, request func(i int) *pb.GetHealthRequest, goals bo
 		limit      float64
 	}{{"get -A", "get -A", 500}, {"get -A -o json", "get -A -o json", 0}, {"tree", "tree " + object, 100}, {"coverage", "coverage", 0}} {
 		report("kubevitals "+command.name, median(timed(n, func(int) {
-			out, _ := runCLI(append(strings.Fields(command.args), "--addr", s.addr)...)
+			out := runCLI(append(strings.Fields(command.args), "--addr", s.addr)...)
 			check(equal("mentions of "+first.GetKind(), min(strings.Count(strings.ToLower(out), strings.ToLower(first.GetKind())), 1), 1))
 		})), command.limit)
 	}

@@ -30,19 +30,20 @@ func files() {
 	defer remove()
 	path := filepath.Join(dir, "objects")
 	check(os.WriteFile(path, must(yaml.Marshal(widget(0, true, created))), 0o600))
-	show("eval, one object", median(timed(20, func(int) { evaluate(path, 1) })), "ms")
+	show("eval, one object", median(timed(20, func(int) { checkRunning(runCLI("eval", "-f", path), 1) })), "ms")
 	for _, layout := range layouts {
 		apps := writeDump(path, layout, 500e6)
+		p := startProcess(*binary, "eval", "-f", path)
 		var peak float64
-		took := timed(1, func(int) { peak = evaluate(path, apps) })[0]
+		took := timed(1, func(int) { peak = p.peakUntilExit() })[0]
+		checkRunning(p.printed(), apps)
+		p.stop()
 		show("eval, 500 MB as a "+layout.name, took/1000, "s", fmt.Sprintf("%d objects; peak %.0f MiB", apps*objectsPerApp, peak))
 	}
 }
 
-func evaluate(path string, apps int) (peak float64) {
-	out, peak := runCLI("eval", "-f", path)
-	check(equal("Running owners", strings.Count(out, "Running"), apps))
-	return peak
+func checkRunning(table string, apps int) {
+	check(equal("Running owners", strings.Count(table, "Running"), apps))
 }
 
 // writeDump encodes one app, and writes it again and again under other names and UIDs.

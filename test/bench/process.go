@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -44,11 +43,13 @@ func (p *process) cpu() time.Duration {
 func (p *process) resident() float64 { return p.memory("VmRSS") }
 func (p *process) peak() float64     { return p.memory("VmHWM") }
 
-// memory returns a field of the process's status in MiB.
+// memory returns a field of the process's status in MiB, or zero once it has ended.
 func (p *process) memory(field string) float64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid)))), field+":")
+	_, rest, running := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid)))), field+":")
 	var kib float64
-	must(fmt.Sscan(rest, &kib))
+	if running {
+		must(fmt.Sscan(rest, &kib))
+	}
 	return kib / 1024
 }
 
@@ -75,8 +76,8 @@ func cpuDuring(work func(), processes ...*process) []time.Duration {
 	return used
 }
 
-// runCLI runs kubevitals to its end, and returns its output and its peak memory in MiB.
-func runCLI(args ...string) (string, float64) {
+// runCLI runs kubevitals to its end, and returns its output.
+func runCLI(args ...string) string {
 	cmd := exec.Command(*binary, args...)
 	var errors strings.Builder
 	cmd.Stderr = &errors
@@ -84,5 +85,15 @@ func runCLI(args ...string) (string, float64) {
 	if err != nil {
 		panic(fmt.Errorf("kubevitals %s: %w: %s", strings.Join(args, " "), err, &errors))
 	}
-	return string(out), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return string(out)
+}
+
+// peakUntilExit follows the peak memory of a process to its end. The kernel's own
+// figure at the exit would include this process, from which it was forked.
+func (p *process) peakUntilExit() (peak float64) {
+	for now := p.peak(); now > 0; now = p.peak() {
+		peak = now
+		time.Sleep(5 * time.Millisecond)
+	}
+	return peak
 }

@@ -140,7 +140,7 @@ func measureCustom(c *cluster, s *service, floor *process, n int) {
 func measureLocal(c *cluster) {
 	for _, command := range []string{"get -n " + namespaceOf(0), "tree widget/" + nameOf(0) + " -n " + namespaceOf(0), "get -A"} {
 		show("kubevitals "+command+", no service", median(timed(*rounds, func(int) {
-			out, _ := runCLI(append(strings.Fields(command), "--kubeconfig", c.Kubeconfig)...)
+			out := runCLI(append(strings.Fields(command), "--kubeconfig", c.Kubeconfig)...)
 			check(equal("mentions of the first app", min(strings.Count(out, nameOf(0)), 1), 1))
 		})), "ms")
 	}
