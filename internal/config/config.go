@@ -66,7 +66,9 @@ func parse(text []byte) (*Config, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return config, config.check()
 		} else if err != nil {
-			return nil, reword(err)
+			fault, line := reword(err), 1
+			_, _ = fmt.Sscanf(fault, "line %d", &line) // the library leaves out line 1
+			return nil, errors.New(fault + textfile.YAMLHint(text, line))
 		}
 		if document != nil && found {
 			return nil, errors.New("holds a second YAML document; put all settings in one")
@@ -96,18 +98,16 @@ var wordings = []struct {
 }
 
 // reword gives the first fault in the user's terms, not Go's.
-func reword(err error) error {
+func reword(err error) string {
 	var faults *yaml.TypeError
 	if !errors.As(err, &faults) {
-		return errors.New(strings.NewReplacer(
-			"yaml: ", "", "found character that cannot start any token", "starts with a character that YAML does not allow there, such as a tab or `",
-		).Replace(err.Error()))
+		return strings.TrimPrefix(err.Error(), "yaml: ")
 	}
 	fault := faults.Errors[0]
 	for _, wording := range wordings {
 		fault = wording.pattern.ReplaceAllString(fault, wording.plain)
 	}
-	return errors.New(fault)
+	return fault
 }
 
 func (c *Config) check() error {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubevitals/kubevitals/internal/textfile"
 )
 
 // maxGrowth bounds how many times its own size a document may become through aliases.
@@ -52,30 +54,7 @@ func explain(err error, text []byte) (int, error) {
 	if strings.Contains(parts[2], "max depth") {
 		return max(line, 1), errTooDeep
 	}
-	return max(line, 1), errors.New("invalid YAML: " + parts[2] + hint(text, line))
-}
-
-// slips are causes that the parser's words do not name, and that are hard to see.
-var slips = []struct {
-	pattern *regexp.Regexp
-	hint    string
-}{
-	{regexp.MustCompile(`(?m)^ *\t`), "; a line is indented with a tab"},
-	{regexp.MustCompile(`(?m)(^ *-?|:)\x{A0}`), "; a no-break space stands where a space should"},
-	{regexp.MustCompile(`(?m)^\s*//`), "; // does not start a comment"},
-	{regexp.MustCompile(`\{\{`), "; is this a template that was never rendered?"},
-}
-
-// hint looks for a slip around the parser's line. It never quotes the text, which may be a Secret's.
-func hint(text []byte, line int) string {
-	lines := bytes.SplitAfterN(text, []byte{'\n'}, line+2)
-	near := bytes.Join(lines[max(min(line, len(lines))-3, 0):min(line+1, len(lines))], nil)
-	for _, slip := range slips {
-		if slip.pattern.Match(near) {
-			return slip.hint
-		}
-	}
-	return ""
+	return max(line, 1), errors.New("invalid YAML: " + parts[2] + textfile.YAMLHint(text, line))
 }
 
 // role is what Kubernetes expects of a value. People leave out the quotes around

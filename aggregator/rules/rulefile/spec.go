@@ -71,7 +71,7 @@ func parse(file, name string, data []byte) ([]*spec, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, r.syntaxError(err)
+			return nil, r.syntaxError(data, err)
 		}
 		switch root := document.Content[0]; {
 		case root.ShortTag() == "!!null":

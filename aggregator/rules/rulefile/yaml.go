@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubevitals/kubevitals/internal/textfile"
 )
 
 // reader walks YAML nodes strictly. It keeps the first fault and reads nothing after it.
@@ -43,7 +45,7 @@ func (r *reader) fail(n *yaml.Node, format string, args ...any) {
 var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // syntaxError puts the YAML library's error in the form of all others. It omits line 1.
-func (r *reader) syntaxError(err error) error {
+func (r *reader) syntaxError(text []byte, err error) error {
 	line := 1
 	if match := yamlLine.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
 		line, _ = strconv.Atoi(match[1])
@@ -54,7 +56,7 @@ func (r *reader) syntaxError(err error) error {
 			return fmt.Errorf("%s:%d: %s; %s", r.file, line, reason, bangAdvice)
 		}
 	}
-	return fmt.Errorf("%s:%d: %s", r.file, line, reason)
+	return fmt.Errorf("%s:%d: %s%s", r.file, line, reason, textfile.YAMLHint(text, line))
 }
 
 const bangAdvice = "YAML reads a leading ! as a tag, so put such a value in quotes"
