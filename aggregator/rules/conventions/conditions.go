@@ -102,7 +102,7 @@ func parseConditions(all rule.Conditions, list []any) (_ rule.Conditions, severi
 			LastTransitionTime: timestamp(fields["lastTransitionTime"]), LastUpdateTime: timestamp(fields["lastUpdateTime"]),
 			ObservedGeneration: generation(fields["observedGeneration"]),
 		}
-		if c.Type == "" {
+		if c.Type == "" || c.Status == "Unknown" && isNumber(c.Message) { // The latter is a gauge.
 			continue
 		}
 		// Some operators list only the problems that hold, with no status.
@@ -125,6 +125,8 @@ func parseConditions(all rule.Conditions, list []any) (_ rule.Conditions, severi
 	}
 	return all, severities
 }
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 func truth(status string) health.Status {
 	switch {
@@ -171,6 +173,8 @@ func (r *reading) primary(e *evidence, c condition) {
 		e.add(c.clue, hopeless)
 	case ends && c.cause < absent:
 		e.add(c.clue, cmp.Or(r.underWay(c.cause), working))
+	case r.isRun && c.kind.last == "running" && (c.cause <= done || c.cause == lacking) && complaint(c.message) == neutral:
+		e.add(c.clue, unfamiliar) // It has ended, or has yet to begin.
 	default:
 		r.unmet(e, c)
 	}
@@ -252,7 +256,7 @@ func (r *reading) secondary(e *evidence, c condition, vouched bool, primaryRank 
 			r.unmet(e, c)
 		}
 	case paused, leaving, queued:
-		if holds && c.cause >= fault {
+		if holds && (c.cause >= fault || c.cause == absent && meaningOf(c.reason).last == "found") {
 			e.add(c.clue, faulty)
 		} else if holds && r.concernsWhole(c.kind, vouched) {
 			e.add(c.clue, r.underWay(subject))
@@ -273,7 +277,7 @@ func (r *reading) secondary(e *evidence, c condition, vouched bool, primaryRank 
 // the object. BackupsPaused must not hide that the object is not ready.
 func (r *reading) concernsWhole(kind *meaning, vouched bool) bool {
 	qualifier := strings.TrimSuffix(kind.joined, kind.last)
-	if qualifier == "" || strings.HasPrefix(qualifier, "reconcil") || slices.Contains(r.kindNames[:], qualifier) {
+	if qualifier == "" || qualifier == "graceful" || strings.HasPrefix(qualifier, "reconcil") || slices.Contains(r.kindNames[:], qualifier) {
 		return kind.subject != queued || !vouched
 	}
 	return kind.subject == paused && kind.last != "disabled" && vouched
@@ -286,6 +290,7 @@ func (r *reading) problem(e *evidence, c condition, vouched bool) {
 	case c.status == health.StatusFalse && c.kind.subject == fault && !r.isRun && c.kind.joined != "failed":
 		e.add(clue{reason: "NoProblems"}, likelyWell)
 	case c.status != health.StatusTrue || c.severity == "Info":
+	case c.kind.last == "blocked" && c.cause == done: // To block was the aim, as in PublicAccessBlocked.
 	case gaveUp:
 		e.add(c.clue, hopeless)
 	default:
@@ -311,10 +316,16 @@ func (r *reading) activity(e *evidence, c condition, vouched bool) {
 	case settled:
 		// As on a Deployment, where Progressing stays True after the rollout.
 		e.add(c.clue, likelyWell)
-	case vouched && r.stateIsWell && c.kind.joined != "reconciling" && c.cause != busy:
+	case vouched && c.cause != busy && r.mayLinger(c.kind):
 	default:
 		e.add(c.clue, working)
 	}
+}
+
+// mayLinger reports whether an activity of an object that is well may be a steady
+// one, or a step that was passed, and not a change under way.
+func (r *reading) mayLinger(kind *meaning) bool {
+	return kind.joined == "waiting" || r.stateIsWell && kind.joined != "reconciling" && kind.last != "progress"
 }
 
 // achieved weighs a True condition that is not known to be bad news.
@@ -346,8 +357,10 @@ func (r *reading) unachieved(e *evidence, c condition, vouched bool, primaryRank
 		}
 	case meaningOf(c.reason).excuses && c.cause < fault:
 	case c.severity == "Info" && hasPrimary, c.cause == paused && (hasPrimary || vouched):
-	case vouched && isFalse && (c.cause >= fault || c.severity == "Error"):
+	case vouched && isFalse && (c.cause >= fault || c.severity == "Error" || c.kind.guards && r.underWay(c.cause) == noSign):
 		r.lastingFault(e, c)
+	case vouched && isFalse && (c.kind.joined == "uptodate" || c.kind.joined == "completed" && primaryRank < 2*primaries["ready"]):
+		e.add(c.clue, working)
 	case vouched && isFalse && needed && c.cause == busy && c.kind.last != "healthy" && primaryRank < 2*primaries["ready"]:
 		e.add(c.clue, working)
 	case vouched:

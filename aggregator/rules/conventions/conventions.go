@@ -30,11 +30,13 @@ type conventions struct {
 // New returns the conventions for one kind. schema is nil if the CRD is not at hand.
 func New(kind health.GroupKind, schema *rule.Schema, graces rule.Graces) rule.Dynamic {
 	name := meaningOf(kind.Kind)
-	recurs := slices.ContainsFunc(split(kind.Kind), func(word string) bool { return recurring[word] })
+	words := split(kind.Kind)
+	recurs := slices.ContainsFunc(words, func(word string) bool { return recurring[word] })
+	runsOnce := runs[name.last] || occasions[name.last] && len(words) > 1 && runs[words[len(words)-2]]
 	c := &conventions{
 		schema: schema, graces: graces, columns: columnsOf(schema),
 		kindNames: [2]string{name.joined, name.last},
-		runsOnce:  runs[name.last] && !recurs, isJob: name.last == "job", recurs: recurs, mayEnd: mayEnd[name.last] && !recurs,
+		runsOnce:  runsOnce && !recurs, isJob: name.last == "job", recurs: recurs, mayEnd: mayEnd[name.last] && !recurs,
 	}
 	if schema != nil {
 		for key, jsonType := range schema.Fields {

@@ -22,8 +22,8 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 	var replicas replicas
 	for key, value := range fields {
 		name := meaningOf(key)
-		if name.role == partList && name.last == "statuses" && !r.isRun && !r.recurs {
-			r.statuses(name, value, depth)
+		if name.role == reportList {
+			r.reports(name, value, depth)
 		}
 		switch value := value.(type) {
 		case string:
@@ -33,15 +33,14 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 		case bool:
 			r.flag(e, name, value, fields)
 		case int64:
-			if name.role != failureCount {
-				replicas.note(name.role, value)
-			} else if value > 0 && !r.isRun && !r.recurs {
-				e.add(clue{reason: "Failures", message: key + " is " + strconv.FormatInt(value, 10)}, faulty)
-			}
+			r.number(e, name, value, &replicas)
 		case []any:
-			if name.role == errorText && len(value) > 0 {
+			switch {
+			case name.role == errorText && len(value) > 0:
 				e.add(clue{reason: "Error", message: explanation(value[0])}, faulty)
-			} else if depth == 0 && name.role.listsParts() {
+			case name.role == brokenCount, name.role == failureCount:
+				r.number(e, name, int64(len(value)), &replicas)
+			case depth == 0 && name.role.listsParts():
 				for _, entry := range value {
 					entry, _ := entry.(map[string]any)
 					r.part(e, &noMeaning, entry, maxPartDepth-1)
@@ -54,34 +53,12 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 	r.count(e, replicas, depth == 0)
 }
 
-// statuses weighs reports on an object's parts. Other controllers often write
-// them, so the state beside them does not sum them up. Those of runs and Pods may be
-// history, and those further down may be about something else, such as a commit.
-func (r *reading) statuses(name *meaning, value any, depth int) {
-	of := strings.TrimSuffix(name.joined, name.last)
-	if runs[of] || of == "pod" || depth > 0 && of != "subresource" {
-		return
-	}
-	weigh := func(entry any) {
-		state := cmp.Or(text(lookup(entry, "state")), text(lookup(entry, "phase")), text(lookup(entry, "status")))
-		switch tone := meaningOf(state).tone; {
-		case tone >= fault:
-			r.add(clue{reason: state, message: explanation(entry)}, faulty)
-		case of == "subresource" && tone == warning:
-			r.add(clue{reason: state, message: explanation(entry)}, warned)
-		case of == "subresource" && (tone == queued || tone == busy):
-			r.add(clue{reason: state, message: explanation(entry)}, working)
-		}
-	}
-	switch entries := value.(type) {
-	case []any:
-		for _, entry := range entries {
-			weigh(entry)
-		}
-	case map[string]any:
-		for _, entry := range entries {
-			weigh(entry)
-		}
+// number weighs a count of failures, and notes one of replicas.
+func (r *reading) number(e *evidence, name *meaning, n int64, counts *replicas) {
+	if name.role != failureCount {
+		counts.note(name.role, n)
+	} else if n > 0 && !r.isRun && !r.recurs {
+		e.add(clue{reason: "Failures", message: name.text + " is " + strconv.FormatInt(n, 10)}, faulty)
 	}
 }
 
@@ -132,6 +109,9 @@ func (r *reading) state(e *evidence, name *meaning, value string, siblings map[s
 	if found > well && c.message == "" {
 		c.message = explanation(siblings)
 	}
+	if found == unready && complaint(c.message) == fault {
+		found = faulty
+	}
 	r.stateIsBusy = r.stateIsBusy || isMain && (found == working || found == waiting)
 	if found == unready {
 		e.addNotReady(c, found)
@@ -176,6 +156,9 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 		}
 		return reached
 	default:
+		if isMain && r.isRun && said.joined == "skipped" {
+			return finished
+		}
 		return cmp.Or(r.underWay(tone), unfamiliar)
 	}
 }
@@ -183,7 +166,7 @@ func (r *reading) rankOfState(said *meaning, isMain bool) rank {
 // serving is the rank of a good word. A backup that is Running has yet to do
 // what it is for, while a job at work counts as Running, as a Job does.
 func (r *reading) serving(said *meaning) rank {
-	if r.isRun && !r.isJob && (said.last == "running" || said.last == "active") || r.isRun && said.last == "created" {
+	if r.isRun && !r.isJob && (said.last == "running" || said.last == "active") || r.isRun && beginnings[said.last] {
 		return working
 	}
 	return well
@@ -211,7 +194,7 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 	case name.role == irrelevant:
 	case isWhole && holds:
 		e.add(clue{reason: "Ready"}, well)
-	case !holds && name.joined == "healthy":
+	case !holds && (name.joined == "healthy" || name.joined == "ok"):
 		e.add(clue{reason: "Unhealthy", message: explanation(siblings)}, wanting)
 	case !holds && name.joined == "valid":
 		e.add(clue{reason: "Invalid", message: explanation(siblings)}, faulty)
@@ -222,10 +205,12 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 		e.add(c, faulty)
 	case holds && name.subject == paused && name.joined == name.last:
 		e.add(c, resting)
+	case holds && name.subject == busy && (name.joined == name.last || name.last == "progress" || name.last == "update"):
+		e.add(c, working)
 	case name.joined != name.last:
 	case holds && name.subject == done && r.isRun:
 		e.add(c, finished)
-	case holds && (name.subject == done || syncing[name.last] || name.last == "valid" || name.last == "active"):
+	case holds && (name.subject == done || syncing[name.last] || name.last == "valid" || name.last == "active" || name.last == "ok"):
 		e.add(c, likelyWell)
 	case !holds && (name.subject == done || syncing[name.last]):
 		r.refuted = r.refuted || !strings.HasPrefix(name.last, "complete") && name.subject == done

@@ -45,7 +45,7 @@ var lexicon = index(map[tone]string{
 		imported loaded mounted discoverable discovered advertised propagated enforced functional working steady
 		converged consistent satisfied matching matches joined activated authorized authenticated licensed usable
 		good true reconcilable processed signed replicated protected listening inuse generated idle standby exists
-		provided`,
+		provided realized optimal owned`,
 	done:    `succeeded succeed success successful successfully complete completed finished done passed pass restored`,
 	unknown: `unknown inconclusive indeterminate undetermined`,
 	queued:  `pending queued enqueued queueing inqueue requested unscheduled`,
@@ -94,6 +94,9 @@ var compounds = map[[2]string]string{
 	{"fault", "tolerant"}: "resilient", {"fault", "tolerance"}: "resilience", {"error", "free"}: "ok",
 	{"failure", "domain"}: "zone", {"failure", "domains"}: "zones", {"well", "formed"}: "ok", {"delete", "complete"}: "deleted",
 	{"scaled", "to"}: "scaledto", {"scaledto", "zero"}: "suspended", {"power", "off"}: "poweredoff",
+	{"no", "quorum"}: "lost", {"failed", "over"}: "failover", {"read", "only"}: "readonly",
+	{"filesystem", "read"}: "filesystemread", {"filesystemread", "only"}: "broken",
+	{"readonly", "filesystem"}: "broken",
 }
 
 // alone holds words that have a tone only when they are all of a state or a reason.
@@ -139,7 +142,9 @@ var (
 	// impairments say the same of an object under any key.
 	impairments = set(`degraded Degraded DEGRADED unhealthy Unhealthy UNHEALTHY faulted Faulted`)
 	// plainStates are the states of a part under any key.
-	plainStates = set(`Succeeded Failed Error Pending`)
+	plainStates = set(`Succeeded Success Failed Error Pending Healthy Unhealthy Degraded`)
+	// beginnings end good states in which a run has yet to do its work.
+	beginnings = set(`created accepted admitted approved`)
 	// steps end good reasons that mark a step of a rollout, and not its end.
 	steps = set(`updated created`)
 	// replicaWords are in the types of conditions about an object's replicas.
@@ -150,7 +155,9 @@ var (
 
 	// runs end the names of kinds that do their work once.
 	runs = set(`job run task build workflow pipelinerun backup restore migration test experiment analysis evaluation
-		execution operation scan promotion upload download`)
+		execution operation scan promotion upload download trial`)
+	// occasions may follow one of them, as in BackupSession.
+	occasions = set(`session action`)
 	// mayEnd end the names of kinds that are runs with some operators and lasting with others.
 	mayEnd    = set(`snapshot export import report check dump request verification benchmark rotation upgrade action`)
 	recurring = set(`cron scheduled schedule periodic recurring`)

@@ -19,6 +19,8 @@ const (
 	parentList
 	// partList has an entry for each component or member.
 	partList
+	// reportList is a partList whose entries the state beside it does not sum up.
+	reportList
 	// mainState is the state of the whole object, and partState that of a part or a step.
 	mainState
 	partState
@@ -43,7 +45,7 @@ var (
 	stateWords = set(`phase state status health result verdict`)
 	// whole are the words that leave a state key speaking for the whole object.
 	whole = set(`overall current printable display cluster app application job run lifecycle provisioning operator
-		resource summary aggregated aggregate global observed sync reconcile reconciliation instance phase state status health`)
+		resource summary aggregated aggregate global observed sync reconcile reconciliation instance system phase state status health`)
 	past = set(`last previous prev old prior latest`)
 	// attempts are what a controller does to the object itself, so that the last one still matters.
 	attempts    = set(`operation reconcile reconciliation sync`)
@@ -51,15 +53,16 @@ var (
 		nodes resources artifact metrics labels annotations selector next`)
 	parentLists = set(`parents ancestors listeners ingress gateways controllers`)
 	partLists   = set(`components services shards clusters targets environments subresources bypod`)
+	reportLists = set(`statuses summaries peers connections connectors experiments`)
 	errorWords  = set(`error errors err failure problems`)
 	textWords   = set(`message messages msg reason text details description`)
 	endTimes    = set(`completiontime completiontimestamp completedat finishedat finishtime finishedtime endtime endedat`)
 
-	units  = set(`replicas replica nodes members instances pods machines brokers servers workers number num count scheduled size status`)
+	units  = set(`replicas replica nodes members instances pods machines brokers servers workers worker number num count scheduled size status`)
 	counts = index(map[role]string{
 		wantedCount:  `desired expected`,
 		totalCount:   `total`,
-		readyCount:   `ready available healthy`,
+		readyCount:   `ready available healthy currenthealthy`,
 		updatedCount: `updated uptodate updatedready updatedavailable`,
 		unreadyCount: `unavailable unready`,
 	})
@@ -72,14 +75,19 @@ var (
 )
 
 func (r role) listsParts() bool {
-	return r == partList || r == totalCount || r == partState || r == mainState
+	return r == partList || r == reportList || r == totalCount || r == partState || r == mainState
 }
 
-func (r role) readsList() bool { return r.listsParts() || r == parentList || r == errorText }
+func (r role) readsList() bool {
+	return r.listsParts() || r == parentList || r == errorText || r == brokenCount || r == failureCount
+}
 
 func (r role) readsMapping() bool { return r != irrelevant && r != pastError && r != conditionList }
 
 func roleOf(words []string) role {
+	if n := len(words) - 1; n > 0 && words[n] == "summary" && stateWords[words[n-1]] {
+		words = words[:n]
+	}
 	joined, first, last := strings.Join(words, ""), words[0], words[len(words)-1]
 	qualifier := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return units[word] }), "")
 	mentionsError := errorWords[last] || textWords[last] && len(words) > 1 && errorWords[words[len(words)-2]]
@@ -88,8 +96,10 @@ func roleOf(words []string) role {
 		return conditionList
 	case parentLists[joined]:
 		return parentList
-	case partLists[joined] || last == "statuses" && !past[first]:
+	case partLists[joined]:
 		return partList
+	case reportLists[last] && !past[first] && !failing.MatchString(joined):
+		return reportList
 	case endTimes[joined]:
 		return endTime
 	case totals[joined]:
@@ -106,13 +116,13 @@ func roleOf(words []string) role {
 		return errorText
 	case first == "last" && len(words) > 2 && attempts[words[1]] && stateWords[last], joined == "specstatus", joined == "transitionstatus":
 		return verdictState
-	case first == "last" && len(words) == 2 && attempts[last], joined == "stage":
+	case first == "last" && len(words) == 2 && attempts[last], joined == "stage", joined == "validation":
 		return partState
 	case past[first] || irrelevancy[first] && !whole[first] || irrelevancy[last]:
 		return irrelevant
 	case stateWords[last] && !slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return !whole[word] }):
 		return mainState
-	case stateWords[last]:
+	case stateWords[last], len(words) == 1 && strings.HasSuffix(last, "status"): // buildstatus
 		return partState
 	default:
 		return other

@@ -25,7 +25,9 @@ type meaning struct {
 	stopped string
 	// withheld is set if that is a grant, as in AccountSuspended.
 	withheld bool
-	role     role
+	// guards is set for a condition's type that is a fault when False, whatever the reason: Valid, NoDiskPressure.
+	guards bool
+	role   role
 }
 
 // maxMeanings bounds the names remembered. Only free text in a state or a key can reach it.
@@ -67,9 +69,13 @@ func understand(text string) *meaning {
 		name = rest
 	}
 	if words := split(name); len(words) > 0 {
+		if len(words) > 1 && words[0] == "is" && name[0] == 'i' { // The key isReady is ready.
+			words = words[1:]
+		}
 		m.joined, m.last, m.role = strings.Join(words, ""), words[len(words)-1], roleOf(words)
 		tones := tonesOf(words)
 		m.tone, m.subject = statement(words, tones), subject(words, tones)
+		m.guards = m.subject == good && (words[0] == "no" || words[0] == "valid" || m.last == "valid")
 		m.excuses = excuses.MatchString(m.joined)
 		if m.tone == paused && len(words) > 1 {
 			m.stopped = whatStopped(words)
@@ -210,7 +216,7 @@ func precedesStep(words []string) bool {
 func subject(words []string, tones []tone) tone {
 	last := tones[len(tones)-1]
 	switch greatest := slices.Max(tones); {
-	case (last == good || last == optional) && greatest != lacking &&
+	case (last == good || last == optional) && (greatest != lacking || words[len(words)-1] == "enabled") &&
 		(tones[0] < fault || topics[words[0]] && len(words) > 2 || words[len(words)-1] == "resolved"):
 		return last // ErrorPagesReady and ConflictsResolved, but not FailedSync
 	case greatest >= lacking:

@@ -236,3 +236,65 @@
 - {want: Pending Unknown, status: {message: "errors: 0, checked: 4"}}
 - {want: Degraded, conditions: ["Ready=False(Creating: 10 errors)"]}
 - {want: Degraded, conditions: ["Ready=False(Creating: db-0 failed)"]}
+
+# Side conditions that Ready=True does not cover
+- {want: Running Degraded, conditions: [Ready=True, Valid=False(notEnoughSpaceToScaleDown)], reason: notEnoughSpaceToScaleDown}
+- {want: Running, conditions: [Ready=True, Valid=False(Validating)]}
+- {want: Running, conditions: [Ready=True, LicenseValid=False(NotRequired)]}
+- {want: Running Degraded, conditions: [Ready=True, NoDiskPressure=False]}
+- {want: Progressing, conditions: [Ready=True, UpToDate=False]}
+- {want: Progressing, conditions: [Available=True, Completed=False]}
+- {want: Progressing Progressing Degraded, conditions: [ValidStructure=True, ResourceOwned=False(OriginLabelNotMatching)]}
+- {want: Degraded, status: {phase: Disabled}, conditions: [Disabled=True(TemplateNotFound)]}
+- {want: Suspended, conditions: [Stopped=True(PodsDeleted)]}
+- {want: Running, conditions: [Available=True, PublicAccessBlocked=True(PublicAccessBlockSuccessful)]}
+- {want: Running, conditions: [Available=True, IncompleteUploadCleanupEnabled=True]}
+- {want: Degraded, conditions: [Available=True, RolloutBlocked=True(ConfigInvalid)]}
+- {want: Running, status: {state: Idle}, conditions: [IsRunning=False(NoRun)]}
+- {want: Progressing, status: {phase: Running}, conditions: [Ready=True, UpgradeInProgress=True(BothClustersExist)]}
+- {want: Degraded, status: {currentState: running}, conditions: [FilesystemReadOnly=True]}
+- {want: Running, status: {currentState: running}, conditions: [ReadOnly=True]}
+
+# Conditions that are gauges, steps or ends
+- {want: Running, conditions: [PoolConflict=False, "IPsAvailable=Unknown(noreason: 250)"]}
+- {want: Running, conditions: [Ready=True, Waiting=True, Pending=True]}
+- {want: Progressing, conditions: [Ready=True, Waiting=True(WaitingForNodes)]}
+- {want: Running, status: {phase: FailedOver}, conditions: [Available=True(FailedOver)]}
+- {want: Suspended, conditions: [WellFormed=False, GracefulShutdown=True]}
+- {want: Pending Unknown, kind: TestRun, conditions: [TestRunRunning=False(TestRunRunningFalse)]}
+- {want: Pending Unknown, kind: Trial, conditions: [Created=True, Running=False(TrialRunning), EarlyStopped=True]}
+- {want: Degraded, kind: TestRun, conditions: [Running=False(ImagePullBackOff)]}
+
+# More fields
+- {want: Degraded, status: {cluster: {status: NO_QUORUM}}}
+- {want: Degraded, status: {phase: NotReady, message: "error to connect: access denied"}}
+- {want: Progressing, status: {phase: NotReady, message: waiting for the first Pod}}
+- {want: Progressing, status: {phase: ready, isRollingUpdate: true}}
+- {want: Progressing, status: {phase: ready, upgradeInProgress: true}}
+- {want: Running, status: {phase: ready, autoScaling: true, upgradeInProgress: false}}
+- {want: Running, status: {phase: Realized}}
+- {want: Running, status: {isReady: true}}
+- {want: Degraded, status: {systemHealthStatus: error}, conditions: [Available=True]}
+- {want: Degraded, status: {buildstatus: failed}}
+- {want: Progressing, kind: BackupAction, status: {state: Running}}
+- {want: Running, status: {ok: true}}
+- {want: Degraded, status: {ok: false}}
+- {want: Running, status: {validation: Success}}
+- {want: Running, status: {serviceHealth: {a.example.com: Healthy}}}
+- {want: Degraded, status: {serviceHealth: {a.example.com: Healthy, b.example.com: Unhealthy}}}
+- {want: Running, status: {currentState: {currentStateSummary: RunningHealthy}}}
+- {want: Degraded, status: {currentState: {currentStateSummary: DriverStartTimedOut}}}
+- {want: Progressing, kind: DataUpload, status: {phase: Accepted}}
+- {want: Succeeded, kind: BackupSession, status: {phase: Skipped}, traits: finished}
+- {want: Progressing, status: {state: ready, desiredWorkerReplicas: 4, readyWorkerReplicas: 1}}
+- {want: Running, status: {currentHealthy: 3, expectedMachines: 3}}
+- {want: Degraded, status: {phase: Running, failedInstances: [db-0]}}
+- {want: Running, status: {phase: Running, failedInstances: []}}
+
+# Reports on parts
+- {want: Degraded, status: {haStatus: active, connections: [{status: connected}, {status: error, statusMessage: no ping}]}, message: no ping}
+- {want: Degraded, status: {phase: Ready, peers: [{status: Up}, {status: Down}]}}
+- {want: Degraded, status: {phase: Completed, experiments: [{status: Completed, verdict: Fail}]}}
+- {want: Running, status: {featureSummaries: [{status: Provisioned}]}}
+- {want: Degraded, status: {featureSummaries: [{status: Failed}]}}
+- {want: Degraded, status: {phase: Running, failedConnectors: 1}}
