@@ -73,21 +73,25 @@ rules:
     - addons.cluster.x-k8s.io
     - admissionregistration.k8s.io
     - agent.k8s.elastic.co
+    - agones.dev
     - apiextensions.crossplane.io
     - apiextensions.k8s.io
     - apiregistration.k8s.io
     - apm.k8s.elastic.co
     - apps
     - apps.3scale.net
+    - apps.foundationdb.org
     - apps.kruise.io
     - apps.openshift.io
     - argoproj.io
     - astra.netapp.io
     - autoscaling
     - autoscaling.internal.knative.dev
+    - autoscaling.x-k8s.io
     - batch
     - beat.k8s.elastic.co
     - bootstrap.cluster.x-k8s.io
+    - build.openshift.io
     - caching.internal.knative.dev
     - camel.apache.org
     - carto.run
@@ -104,6 +108,7 @@ rules:
     - cluster.x-k8s.io
     - config.gatekeeper.sh
     - config.openshift.io
+    - configsync.gke.io
     - constraints.gatekeeper.sh
     - controlplane.cluster.x-k8s.io
     - coralogix.com
@@ -156,6 +161,8 @@ rules:
     - lifecycle.keptn.sh
     - linkerd.io
     - logstash.k8s.elastic.co
+    - longhorn.io
+    - machine.openshift.io
     - maps.k8s.elastic.co
     - mariadb.mmontes.io
     - messaging.knative.dev
@@ -180,6 +187,7 @@ rules:
     - operator.knative.dev
     - operator.openshift.io
     - operators.coreos.com
+    - ops.crossplane.io
     - pgv2.percona.com
     - pkg.crossplane.io
     - policy
@@ -192,11 +200,13 @@ rules:
     - psmdb.percona.com
     - pxc.percona.com
     - rabbitmq.com
+    - ray.io
     - rbac.authorization.k8s.io
     - resource.k8s.io
     - rollouts.kruise.io
     - route.openshift.io
     - scheduling.k8s.io
+    - scheduling.volcano.sh
     - secrets-store.csi.x-k8s.io
     - security.istio.io
     - serving.knative.dev

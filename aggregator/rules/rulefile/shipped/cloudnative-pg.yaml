@@ -12,9 +12,12 @@
     # The phases are sentences, reworded between releases.
     - {when: "text(status.phase).matches('(?i)unable to|cannot|invalid|error|not enough')", phase: Degraded, reason: Blocked}
     - {condition: [ContinuousArchiving=False], phase: Progressing, after: unsynced, becomes: Degraded}
+    - {condition: ConsistentSystemID=False, because: [Mismatch], phase: Progressing, after: unsynced, becomes: Degraded}
     - {condition: LastBackupSucceeded=False, because: [LastBackupFailed], phase: Degraded}
     - {stateIn: [Waiting for user action], phase: Suspended, reason: WaitingForUser}
     - {stateIn: [Cluster upgrade delayed], phase: Running, reason: UpgradeDelayed}
+    - {stateIn: [Cluster in healthy state], when: "present(status.readyInstances) && num(status.readyInstances) < num(spec.instances)",
+       phase: Progressing, reason: InstancesNotReady}
     - {stateIn: [Cluster in healthy state], when: "!isFalse('Ready')", phase: Running, reason: ClusterIsReady, since: since('Ready')}
     - {condition: Ready=False, phase: Progressing, messageFrom: status.phaseReason}
   otherwise: Progressing

@@ -26,6 +26,10 @@
     - {condition: [RollingOut=True, ScalingUp=True, ScalingDown=True, EKSControlPlaneCreating=True, EKSControlPlaneUpdating=True], phase: Progressing}
     # Machines take a while to come up, and a control plane longer.
     - {condition: [Ready=False, Available=False, MachinesReady=False], phase: Progressing, after: 30m, becomes: Degraded}
+    # A control plane is Ready while it has a quorum, and a Machine once it was provisioned.
+    - {condition: [EtcdClusterHealthy=False, EtcdMemberHealthy=False, ControlPlaneComponentsHealthy=False, NodeHealthy=False],
+       phase: Progressing, after: unready, becomes: Degraded}
+    - {when: "present(status.updatedReplicas) && num(status.updatedReplicas) < num(spec.replicas)", phase: Progressing, reason: RollingOut}
     - {condition: [Ready=Unknown, Available=Unknown], phase: Progressing}
     - {when: "kind == 'Machine' && text(status.phase) == 'Provisioned'", phase: Progressing, reason: WaitingForNode}
     - {condition: [Ready=True, Available=True, MachinesReady=True], phase: Running}

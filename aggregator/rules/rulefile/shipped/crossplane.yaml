@@ -41,6 +41,14 @@
     - {condition: Established=True, phase: Running}
   otherwise: Progressing
 
+- group: ops.crossplane.io
+  kind: Operation
+  cases:
+    - {condition: Succeeded=True, phase: Succeeded}
+    - {condition: Succeeded=False, phase: Failed, finished: true}
+    - {condition: [ValidPipeline=False, Synced=False], phase: Progressing, after: unsynced, becomes: Degraded}
+  otherwise: Progressing
+
 - group: pkg.crossplane.io
   kind: [Provider, Configuration, Function]
   cases:

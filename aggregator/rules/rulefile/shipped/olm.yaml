@@ -54,8 +54,15 @@
     - {stateIn: [TRANSIENT_FAILURE, SHUTDOWN], phase: Progressing, since: metadata.creationTimestamp, after: unready, becomes: Degraded}
   otherwise: Progressing
 
+- group: operators.coreos.com
+  kind: OperatorGroup
+  cases:
+    # Either blocks every install and upgrade in the namespace.
+    - {condition: [MultipleOperatorGroup=True, OperatorGroupServiceAccount=True], phase: Degraded}
+    - {phase: Running, reason: Exists}
+
 - group: [operators.coreos.com, packages.operators.coreos.com]
-  kind: [OperatorGroup, OperatorCondition, Operator, OLMConfig, PackageManifest]
+  kind: [OperatorCondition, Operator, OLMConfig, PackageManifest]
   alwaysHealthy: {}
 
 - group: olm.operatorframework.io

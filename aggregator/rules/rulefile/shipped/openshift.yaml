@@ -32,3 +32,27 @@
     - {condition: Available=False, phase: Progressing, after: unready, becomes: Degraded}
     - {condition: Available=True, phase: Running}
   otherwise: Progressing
+
+# RetrievedUpdates is False for good in a disconnected cluster, and Upgradeable is about the next minor version.
+- group: config.openshift.io
+  kind: ClusterVersion
+  cases:
+    - {condition: Available=False, when: "!isTrue('Progressing')", phase: Degraded}
+    - {condition: [Failing=True, Invalid=True, ReleaseAccepted=False], phase: Degraded}
+    - {condition: Progressing=True, phase: Progressing}
+    - {condition: Available=True, phase: Running}
+  otherwise: Progressing
+
+- group: machine.openshift.io
+  kind: Machine
+  stateFrom: status.phase
+  cases:
+    # The instance exists, but no Node has joined.
+    - {stateIn: [Provisioned], phase: Progressing, reason: WaitingForNode, since: status.lastUpdated, after: 30m, becomes: Degraded}
+  otherwise: conventions
+
+- group: build.openshift.io
+  kind: BuildConfig
+  alwaysHealthy: {}
+  history:
+    - {group: build.openshift.io, kind: Build, which: beforeLastFinished}

@@ -11,4 +11,6 @@
 # Configuration has a status only behind a feature gate, and then one for each workload that selects it.
 - group: monitoring.coreos.com
   kind: [ServiceMonitor, PodMonitor, Probe, PrometheusRule, AlertmanagerConfig, ScrapeConfig]
-  alwaysHealthy: {}
+  cases:
+    - {condition: Accepted=False, in: status.bindings, phase: Degraded}
+    - {phase: Running, reason: Exists}

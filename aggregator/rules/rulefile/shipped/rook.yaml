@@ -17,6 +17,7 @@
   stateFrom: status.phase
   cases:
     - {stateIn: [Failure, ReconcileFailed, Failed], phase: Degraded}
+    - {when: "text(status.mirroringStatus.summary.health) == 'ERROR'", phase: Degraded, reason: MirroringFailed}
     - {stateIn: [Ready, Connected], phase: Running}
     - {stateIn: [Created, Pending, Progressing, Processing, Reconciling, Connecting], phase: Progressing}
   otherwise: conventions

@@ -19,6 +19,18 @@
   otherwise: Progressing
 
 - group: kafka.strimzi.io
+  kind: KafkaMirrorMaker2
+  cases:
+    - when: >-
+        !isTrue('ReconciliationPaused') &&
+        items(status.connectors).exists(c, text(c.connector.state) == 'FAILED' || items(c.tasks).exists(t, text(t.state) == 'FAILED'))
+      phase: Degraded
+      reason: ConnectorFailed
+      messageFrom: message('NotReady')
+    - *strimzi
+  otherwise: Progressing
+
+- group: kafka.strimzi.io
   kind: KafkaNodePool
   cases:
     - *strimzi

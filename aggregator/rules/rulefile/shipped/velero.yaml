@@ -33,5 +33,18 @@
     - {stateIn: [Unavailable], phase: Degraded, messageFrom: status.message}
 
 - group: velero.io
+  kind: BackupRepository
+  stateFrom: status.phase
+  cases:
+    - {stateIn: [NotReady], phase: Degraded, messageFrom: status.message}
+    # The newest maintenance comes last.
+    - when: size(items(status.recentMaintenance)) > 0 && text(status.recentMaintenance[size(status.recentMaintenance) - 1].result) == 'Failed'
+      phase: Degraded
+      reason: MaintenanceFailed
+      messageFrom: text(status.recentMaintenance[size(status.recentMaintenance) - 1].message)
+    - {stateIn: [Ready], phase: Running}
+  otherwise: Progressing
+
+- group: velero.io
   kind: VolumeSnapshotLocation
   alwaysHealthy: {}

@@ -231,3 +231,108 @@ apiVersion: volsync.backube/v1alpha1
 kind: ReplicationSource
 metadata: {name: failing, namespace: demo}
 status: {latestMoverStatus: {result: Failed}, conditions: [{type: Synchronizing, status: "True"}]}
+---
+# want: Cluster/two-histories phase=Degraded
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: two-histories, namespace: demo, generation: 1}
+status: {phase: Cluster in healthy state, conditions: [{type: Ready, status: "True"}, {type: ConsistentSystemID, status: "False", reason: Mismatch, lastTransitionTime: "2026-06-01T10:00:00Z"}]}
+---
+# want: Cluster/one-short phase=Progressing
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: one-short, namespace: demo, generation: 1}
+spec: {instances: 3}
+status: {phase: Cluster in healthy state, readyInstances: 2, conditions: [{type: Ready, status: "True"}]}
+---
+# want: KafkaMirrorMaker2/mirroring phase=Running
+apiVersion: kafka.strimzi.io/v1beta2
+kind: KafkaMirrorMaker2
+metadata: {name: mirroring, namespace: demo, generation: 1}
+status: {connectors: [{connector: {state: RUNNING}, tasks: [{state: RUNNING}]}], conditions: [{type: Ready, status: "True"}]}
+---
+# want: KafkaMirrorMaker2/task-down phase=Degraded
+apiVersion: kafka.strimzi.io/v1beta2
+kind: KafkaMirrorMaker2
+metadata: {name: task-down, namespace: demo, generation: 1}
+status: {connectors: [{connector: {state: RUNNING}, tasks: [{state: FAILED}]}], conditions: [{type: Ready, status: "True"}]}
+---
+# want: BackupRepository/mended phase=Running
+apiVersion: velero.io/v1
+kind: BackupRepository
+metadata: {name: mended, namespace: demo, generation: 1}
+status: {phase: Ready, recentMaintenance: [{result: Failed}, {result: Succeeded}]}
+---
+# want: BackupRepository/unkept phase=Degraded message=memory
+apiVersion: velero.io/v1
+kind: BackupRepository
+metadata: {name: unkept, namespace: demo, generation: 1}
+status: {phase: Ready, recentMaintenance: [{result: Succeeded}, {result: Failed, message: out of memory}]}
+---
+# want: BackupRepository/locked-out phase=Degraded
+apiVersion: velero.io/v1
+kind: BackupRepository
+metadata: {name: locked-out, namespace: demo, generation: 1}
+status: {phase: NotReady}
+---
+# want: FoundationDBCluster/whole phase=Running
+apiVersion: apps.foundationdb.org/v1beta2
+kind: FoundationDBCluster
+metadata: {name: whole, namespace: demo, generation: 1}
+status: {configured: true, generations: {reconciled: 1}, health: {available: true, healthy: true, fullReplication: true}}
+---
+# want: FoundationDBCluster/copy-lost phase=Degraded
+apiVersion: apps.foundationdb.org/v1beta2
+kind: FoundationDBCluster
+metadata: {name: copy-lost, namespace: demo, generation: 1}
+status: {configured: true, generations: {reconciled: 1}, health: {available: true}}
+---
+# want: FoundationDBCluster/new phase=Progressing
+apiVersion: apps.foundationdb.org/v1beta2
+kind: FoundationDBCluster
+metadata: {name: new, namespace: demo, generation: 1}
+status: {health: {}}
+---
+# want: Volume/unused phase=Running
+apiVersion: longhorn.io/v1beta2
+kind: Volume
+metadata: {name: unused, namespace: demo, generation: 1}
+status: {state: detached, robustness: unknown}
+---
+# want: Volume/faulted phase=Degraded
+apiVersion: longhorn.io/v1beta2
+kind: Volume
+metadata: {name: faulted, namespace: demo, generation: 1}
+status: {state: detached, robustness: faulted}
+---
+# want: Volume/rebuilding phase=Degraded
+apiVersion: longhorn.io/v1beta2
+kind: Volume
+metadata: {name: rebuilding, namespace: demo, generation: 1}
+status: {state: attached, robustness: degraded}
+---
+# want: CephBlockPool/unmirrored phase=Degraded
+apiVersion: ceph.rook.io/v1
+kind: CephBlockPool
+metadata: {name: unmirrored, namespace: demo, generation: 1}
+status: {phase: Ready, mirroringStatus: {summary: {health: ERROR}}}
+---
+# want: BackupTarget/default phase=Suspended
+apiVersion: longhorn.io/v1beta2
+kind: BackupTarget
+metadata: {name: default, namespace: demo, generation: 1}
+spec: {backupTargetURL: ""}
+status: {conditions: [{type: Unavailable, status: "True"}]}
+---
+# want: BackupTarget/unreachable phase=Degraded
+apiVersion: longhorn.io/v1beta2
+kind: BackupTarget
+metadata: {name: unreachable, namespace: demo, generation: 1}
+spec: {backupTargetURL: "s3://backups@eu/"}
+status: {conditions: [{type: Unavailable, status: "True"}]}
+---
+# want: RecurringJob/nightly phase=Running
+apiVersion: longhorn.io/v1beta2
+kind: RecurringJob
+metadata: {name: nightly, namespace: demo, generation: 1}
+status: {executionCount: 4}

@@ -284,3 +284,148 @@ apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: K8sRequiredLabels
 metadata: {name: edited, namespace: demo, generation: 2}
 status: {byPod: [{observedGeneration: 1}]}
+---
+# want: DBInstance/disk-full phase=Degraded reason=storage-full
+apiVersion: rds.services.k8s.aws/v1alpha1
+kind: DBInstance
+metadata: {name: disk-full, namespace: demo, generation: 1}
+status: {dbInstanceStatus: storage-full, conditions: [{type: ACK.ResourceSynced, status: "True"}]}
+---
+# want: DBInstance/backing-up phase=Running
+apiVersion: rds.services.k8s.aws/v1alpha1
+kind: DBInstance
+metadata: {name: backing-up, namespace: demo, generation: 1}
+status: {dbInstanceStatus: backing-up, conditions: [{type: ACK.ResourceSynced, status: "True"}]}
+---
+# want: Nodegroup/no-capacity phase=Degraded state=DEGRADED
+apiVersion: eks.services.k8s.aws/v1alpha1
+kind: Nodegroup
+metadata: {name: no-capacity, namespace: demo, generation: 1}
+status: {status: DEGRADED, conditions: [{type: ACK.ResourceSynced, status: "True"}]}
+---
+# want: Certificate/unvalidated phase=Progressing
+apiVersion: acm.services.k8s.aws/v1alpha1
+kind: Certificate
+metadata: {name: unvalidated, namespace: demo, generation: 1}
+status: {status: PENDING_VALIDATION, conditions: [{type: ACK.ResourceSynced, status: "True"}]}
+---
+# want: Instance/state-is-a-mapping phase=Running
+apiVersion: ec2.services.k8s.aws/v1alpha1
+kind: Instance
+metadata: {name: state-is-a-mapping, namespace: demo, generation: 1}
+status: {state: {code: 16, name: running}, conditions: [{type: ACK.ResourceSynced, status: "True"}]}
+---
+# want: KubeadmControlPlane/etcd-unwell phase=Degraded reason=EtcdClusterUnhealthy
+apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+kind: KubeadmControlPlane
+metadata: {name: etcd-unwell, namespace: demo, generation: 1}
+status: {conditions: [{type: Ready, status: "True"}, {type: EtcdClusterHealthy, status: "False", reason: EtcdClusterUnhealthy, lastTransitionTime: "2026-06-01T10:00:00Z"}]}
+---
+# want: MachineDeployment/old-machines phase=Progressing
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: MachineDeployment
+metadata: {name: old-machines, namespace: demo, generation: 1}
+spec: {replicas: 3}
+status: {phase: Running, updatedReplicas: 1, conditions: [{type: Ready, status: "True"}]}
+---
+# want: Operation/rotated phase=Succeeded
+apiVersion: ops.crossplane.io/v1alpha1
+kind: Operation
+metadata: {name: rotated, namespace: demo, generation: 1}
+status: {conditions: [{type: Synced, status: "True"}, {type: Succeeded, status: "True"}]}
+---
+# want: Operation/not-rotated phase=Failed
+apiVersion: ops.crossplane.io/v1alpha1
+kind: Operation
+metadata: {name: not-rotated, namespace: demo, generation: 1}
+status: {conditions: [{type: Synced, status: "True"}, {type: Succeeded, status: "False", reason: PipelineError}]}
+---
+# want: OperatorGroup/only phase=Running
+apiVersion: operators.coreos.com/v1
+kind: OperatorGroup
+metadata: {name: only, namespace: demo, generation: 1}
+status: {namespaces: [demo]}
+---
+# want: OperatorGroup/one-of-two phase=Degraded
+apiVersion: operators.coreos.com/v1
+kind: OperatorGroup
+metadata: {name: one-of-two, namespace: demo, generation: 1}
+status: {conditions: [{type: MultipleOperatorGroup, status: "True", reason: MultipleOperatorGroupsFound}]}
+---
+# want: ClusterVersion/disconnected phase=Running
+apiVersion: config.openshift.io/v1
+kind: ClusterVersion
+metadata: {name: disconnected, namespace: demo, generation: 1}
+status: {conditions: [{type: Available, status: "True"}, {type: RetrievedUpdates, status: "False", reason: RemoteFailed, lastTransitionTime: "2026-06-01T10:00:00Z"}]}
+---
+# want: ClusterVersion/upgrading phase=Progressing
+apiVersion: config.openshift.io/v1
+kind: ClusterVersion
+metadata: {name: upgrading, namespace: demo, generation: 1}
+status: {conditions: [{type: Available, status: "True"}, {type: Progressing, status: "True"}]}
+---
+# want: ClusterVersion/failing phase=Degraded
+apiVersion: config.openshift.io/v1
+kind: ClusterVersion
+metadata: {name: failing, namespace: demo, generation: 1}
+status: {conditions: [{type: Available, status: "True"}, {type: Progressing, status: "True"}, {type: Failing, status: "True"}]}
+---
+# want: Machine/booting phase=Progressing
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata: {name: booting, namespace: demo, generation: 1}
+status: {phase: Provisioned, lastUpdated: "2026-06-01T13:58:00Z"}
+---
+# want: Machine/never-joined phase=Degraded
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata: {name: never-joined, namespace: demo, generation: 1}
+status: {phase: Provisioned, lastUpdated: "2026-06-01T10:00:00Z"}
+---
+# want: Machine/joined phase=Running
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata: {name: joined, namespace: demo, generation: 1}
+status: {phase: Running}
+---
+# want: BuildConfig/site phase=Running
+apiVersion: build.openshift.io/v1
+kind: BuildConfig
+metadata: {name: site, namespace: demo, generation: 1}
+status: {lastVersion: 4}
+---
+# want: RootSync/synced phase=Running
+apiVersion: configsync.gke.io/v1beta1
+kind: RootSync
+metadata: {name: synced, namespace: demo, generation: 1}
+status: {conditions: [{type: Syncing, status: "False", reason: Sync}]}
+---
+# want: RootSync/syncing phase=Progressing
+apiVersion: configsync.gke.io/v1beta1
+kind: RootSync
+metadata: {name: syncing, namespace: demo, generation: 1}
+status: {conditions: [{type: Syncing, status: "True", reason: Sync}]}
+---
+# want: RootSync/no-source phase=Degraded message=KNV2004
+apiVersion: configsync.gke.io/v1beta1
+kind: RootSync
+metadata: {name: no-source, namespace: demo, generation: 1}
+status: {source: {errors: [{errorMessage: KNV2004}]}, conditions: [{type: Syncing, status: "False", reason: Source}]}
+---
+# want: ProvisioningRequest/used phase=Succeeded
+apiVersion: autoscaling.x-k8s.io/v1
+kind: ProvisioningRequest
+metadata: {name: used, namespace: demo, generation: 1}
+status: {conditions: [{type: Provisioned, status: "True"}, {type: BookingExpired, status: "True"}]}
+---
+# want: ProvisioningRequest/waiting phase=Pending
+apiVersion: autoscaling.x-k8s.io/v1
+kind: ProvisioningRequest
+metadata: {name: waiting, namespace: demo, generation: 1}
+status: {conditions: [{type: Accepted, status: "True"}, {type: Provisioned, status: "False", reason: CapacityIsNotFound, lastTransitionTime: "2026-06-01T10:00:00Z"}]}
+---
+# want: TrainingJob/crashed phase=Degraded
+apiVersion: sagemaker.services.k8s.aws/v1alpha1
+kind: TrainingJob
+metadata: {name: crashed, namespace: demo, generation: 1}
+status: {trainingJobStatus: Failed, conditions: [{type: ACK.ResourceSynced, status: "True"}]}

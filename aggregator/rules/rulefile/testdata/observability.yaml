@@ -67,3 +67,9 @@ status: {value: "0.2"}
 # now: 2026-06-01T14:00:00Z
 # want: Prometheus/one-pod-down phase=Degraded
 # want: ServiceMonitor/monitor phase=Running
+---
+# want: PodMonitor/refused phase=Degraded
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {name: refused, namespace: demo, generation: 1}
+status: {bindings: [{conditions: [{type: Accepted, status: "False", reason: InvalidConfiguration}]}]}

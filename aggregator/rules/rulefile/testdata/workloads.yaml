@@ -137,3 +137,53 @@ kind: SparkApplication
 metadata: {name: queued, namespace: demo, labels: {kueue.x-k8s.io/queue-name: research}}
 spec: {suspend: true}
 status: {applicationState: {state: SUSPENDED}}
+---
+# want: RayService/serving phase=Running
+apiVersion: ray.io/v1
+kind: RayService
+metadata: {name: serving, namespace: demo, generation: 1}
+status: {activeServiceStatus: {applicationStatuses: {a: {status: RUNNING}}}, conditions: [{type: Ready, status: "True"}]}
+---
+# want: RayService/one-app-down phase=Degraded message=import
+apiVersion: ray.io/v1
+kind: RayService
+metadata: {name: one-app-down, namespace: demo, generation: 1}
+status: {activeServiceStatus: {applicationStatuses: {a: {status: RUNNING}, b: {status: DEPLOY_FAILED, message: bad import}}}, conditions: [{type: Ready, status: "True"}]}
+---
+# want: RayService/bad-upgrade phase=Degraded
+apiVersion: ray.io/v1
+kind: RayService
+metadata: {name: bad-upgrade, namespace: demo, generation: 1}
+status: {pendingServiceStatus: {applicationStatuses: {a: {status: DEPLOY_FAILED}}}, conditions: [{type: Ready, status: "True"}]}
+---
+# want: PodGroup/waiting phase=Pending
+apiVersion: scheduling.volcano.sh/v1beta1
+kind: PodGroup
+metadata: {name: waiting, namespace: demo, generation: 1}
+status: {phase: Pending, conditions: [{type: Unschedulable, status: "True", reason: NotEnoughResources, lastTransitionTime: "2026-06-01T10:00:00Z"}]}
+---
+# want: PodGroup/placed phase=Running
+apiVersion: scheduling.volcano.sh/v1beta1
+kind: PodGroup
+metadata: {name: placed, namespace: demo, generation: 1}
+status: {phase: Running, conditions: [{type: Unschedulable, status: "True", reason: NotEnoughResources, lastTransitionTime: "2026-06-01T10:00:00Z"}, {type: Scheduled, status: "True"}]}
+---
+# want: GameServer/in-play phase=Running
+apiVersion: agones.dev/v1
+kind: GameServer
+metadata: {name: in-play, namespace: demo, generation: 1}
+status: {state: Allocated}
+---
+# want: Fleet/busy phase=Running
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: busy, namespace: demo, generation: 1}
+spec: {replicas: 3}
+status: {replicas: 3, readyReplicas: 1, allocatedReplicas: 2}
+---
+# want: Fleet/starting phase=Progressing
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: starting, namespace: demo, generation: 1}
+spec: {replicas: 3}
+status: {replicas: 3, readyReplicas: 1}
