@@ -18,10 +18,13 @@ type Stage struct {
 	Verdict unique.Handle[Verdict]
 	// Since comes from the object's own timestamps, and is zero if they do not tell.
 	Since Time
+	// Written is set only in a summary's own stage, whose padding it fills. It is
+	// when the object was last written, its status included, or zero.
+	Written Time
 }
 
 // Traits are facts about an object that decide how its owners weigh it.
-type Traits uint8
+type Traits uint16
 
 const (
 	// HasStatus marks an object that reports a status or is expected to. Without
@@ -42,6 +45,9 @@ const (
 	LendsState
 	// Queued marks work that a queue holds back. Waiting is normal for it, so it never alerts.
 	Queued
+	// GenerationAssumed marks a custom object whose status does not say which
+	// generation it describes, so that it may still be that of the spec before.
+	GenerationAssumed
 )
 
 // Has reports whether any of the given traits is set.
@@ -69,6 +75,9 @@ type Summary struct {
 	// Stage is the verdict when the object was read.
 	Stage
 	Created Time
+	// Edited is when anything but the status was last written, or zero. It and
+	// Written come from managedFields, which are not read of Pods.
+	Edited Time
 	// Revision orders the revisions of one owner, as deployment.kubernetes.io/revision
 	// does. On the owner it is the revision wanted. Zero is none.
 	Revision uint32
@@ -102,7 +111,7 @@ func (s *Summary) Extras() *Extra {
 
 // At returns the stage that holds at now, and when the next begins (zero if none does).
 func (s *Summary) At(now Time) (current Stage, next Time) {
-	current = s.Stage
+	current = Stage{Verdict: s.Verdict, Since: s.Since}
 	for _, stage := range s.Extras().Later {
 		if stage.Since > now {
 			return current, stage.Since

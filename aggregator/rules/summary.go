@@ -43,6 +43,7 @@ func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, err
 		Traits:             f.Traits,
 		Extra:              j.extra(&f),
 	}
+	s.Edited, s.Written = meta.ManagedFields.Last()
 	if f.Node != "" {
 		s.Node = intern(f.Node)
 	}

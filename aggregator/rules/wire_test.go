@@ -79,7 +79,7 @@ func randomObject(upstream any, seed int64) message {
 // describe prints all that a summary holds, reading through its handles.
 func describe(s *health.Summary) string {
 	var b strings.Builder
-	fmt.Fprintln(&b, s.Ref, s.UID, s.ResourceVersion, *stdcmp.Or(s.Node, new("")), s.Generation, s.ObservedGeneration, s.Created, s.Revision, s.Stem(), s.Traits)
+	fmt.Fprintln(&b, s.Ref, s.UID, s.ResourceVersion, *stdcmp.Or(s.Node, new("")), s.Generation, s.ObservedGeneration, s.Created, s.Edited, s.Written, s.Revision, s.Stem(), s.Traits)
 	for _, labels := range []health.Labels{s.Labels, s.Annotations} {
 		for key, value := range labels.All() {
 			fmt.Fprintln(&b, key, value)

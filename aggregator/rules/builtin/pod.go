@@ -9,7 +9,11 @@ import (
 )
 
 type pod struct {
-	rule.Header
+	Meta struct {
+		rule.Meta
+		// Pods are most of a cluster, and no rollout or wait needs to date one's edits.
+		ManagedFields rule.Unread `json:"managedFields"`
+	} `json:"metadata"`
 	Spec struct {
 		NodeName        string `json:"nodeName"`
 		RestartPolicy   string `json:"restartPolicy"`
@@ -33,6 +37,8 @@ type pod struct {
 		Containers     []container     `json:"containerStatuses"`
 	} `json:"status"`
 }
+
+func (p *pod) Metadata() *rule.Meta { return &p.Meta.Meta }
 
 func (p *pod) Judge(graces *rule.Graces) rule.Finding {
 	var f rule.Finding

@@ -26,6 +26,8 @@ var options = json.JoinOptions(
 		json.UnmarshalFromFunc(readTime),
 		json.UnmarshalFromFunc(readPairs),
 		json.UnmarshalFromFunc(readGeneration),
+		json.UnmarshalFromFunc(readWrites),
+		json.UnmarshalFromFunc(readUnread),
 	)),
 )
 
@@ -68,12 +70,16 @@ func readTime(dec *jsontext.Decoder, t *health.Time) error {
 	if err != nil || value.Kind() == 'n' || string(value) == `""` {
 		return err
 	}
+	*t, err = parseTime(value)
+	return err
+}
+
+func parseTime(value jsontext.Value) (health.Time, error) {
 	var parsed time.Time
 	if parsed.UnmarshalJSON(value) != nil {
-		return errors.New("not an RFC 3339 time")
+		return 0, errors.New("not an RFC 3339 time")
 	}
-	*t = health.TimeOf(parsed)
-	return nil
+	return health.TimeOf(parsed), nil
 }
 
 func readGeneration(dec *jsontext.Decoder, g *rule.Generation) error {

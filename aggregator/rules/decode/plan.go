@@ -3,6 +3,7 @@ package decode
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,12 +112,17 @@ func (t *target) addFields(view, upstream reflect.Type, base uintptr) error {
 			}
 			return fmt.Errorf("%v has no field %q", upstream, name)
 		}
+		t.byNumber = append(t.byNumber, make([]*target, max(0, number+1-len(t.byNumber)))...)
+		if field.Type == reflect.TypeFor[rule.Unread]() {
+			t.fields = slices.DeleteFunc(t.fields, func(hidden *target) bool { return hidden == t.byNumber[number] })
+			t.byNumber[number] = nil
+			continue
+		}
 		member, err := compile(field.Type, source)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		member.offset = base + field.Offset
-		t.byNumber = append(t.byNumber, make([]*target, max(0, number+1-len(t.byNumber)))...)
 		t.byNumber[number] = member
 		t.fields = append(t.fields, member)
 	}

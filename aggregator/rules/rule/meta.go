@@ -20,7 +20,11 @@ type Meta struct {
 	Annotations       Pairs            `json:"annotations"`
 	OwnerReferences   []OwnerReference `json:"ownerReferences"`
 	Finalizers        []string         `json:"finalizers"`
+	ManagedFields     health.Writes    `json:"managedFields"`
 }
+
+// Unread is the type of a field that hides one of an embedded struct from the decoders.
+type Unread struct{}
 
 // OwnerReference is an entry of metadata.ownerReferences.
 type OwnerReference struct {
