@@ -33,6 +33,9 @@ type Options struct {
 	AuthSharedNames         bool
 	TokenAudiences          []string
 
+	// LoopbackOnly is for a command that has no flags for TLS and login.
+	LoopbackOnly bool
+
 	Graph *aggregator.Graph
 	// Clusters are asked to review tokens and rights, and for generations.
 	Clusters map[string]*rest.Config
@@ -68,6 +71,8 @@ func (o *Options) needsLogin(exposed string) (bool, error) {
 		return false, fmt.Errorf("--auth is %q, but must be %q or %q", o.Auth, AuthAuto, AuthAlways)
 	case hasTLS != (o.TLSKeyFile != ""):
 		return false, errors.New("--tls-cert-file and --tls-key-file go together")
+	case exposed != "" && o.LoopbackOnly:
+		return false, fmt.Errorf("%s is not a loopback address, and this command listens on no other: use 127.0.0.1, and a tunnel to reach it from elsewhere", exposed)
 	case exposed != "" && !hasTLS:
 		return false, fmt.Errorf("%s is not a loopback address, so it needs --tls-cert-file and --tls-key-file", exposed)
 	case o.Auth == AuthAlways && !hasTLS:

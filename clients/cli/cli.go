@@ -76,7 +76,7 @@ func Execute(ctx context.Context, root *cobra.Command) int {
 	if err == nil {
 		return 0
 	}
-	exit := ExitError{Code: 1, Err: err}
+	exit := ExitError{Code: errorCode(root, os.Args[1:]), Err: err}
 	if errors.As(err, &exit) && exit.Err == nil {
 		return exit.Code
 	}
@@ -84,6 +84,22 @@ func Execute(ctx context.Context, root *cobra.Command) int {
 		root.PrintErrln(escape(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}
 	return exit.Code
+}
+
+// errorCode is the exit code of an error that asks for none. It goes by the first
+// argument that names a command: after a misplaced flag, cobra takes that name for
+// the flag's value, and never reaches the command.
+func errorCode(root *cobra.Command, args []string) int {
+	for _, arg := range args {
+		switch cmd, _, _ := root.Find([]string{arg}); {
+		case cmd == root:
+		case cmd.Name() == "wait" || cmd.Name() == "rollout":
+			return exitError // Their 1 means that the rollout failed.
+		default:
+			return 1
+		}
+	}
+	return 1
 }
 
 func renameExamples(cmd *cobra.Command, from, to string) {

@@ -30,7 +30,7 @@ Transitions are logged below. Ctrl-C stops it.
 `
 
 func demoCommand() *cobra.Command {
-	var listen server.Options
+	listen := server.Options{LoopbackOnly: true}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the service on a small built-in cluster that keeps changing",
