@@ -41,6 +41,9 @@ var staleVerdict = unique.Make(health.Verdict{
 func (h *Health) asCause() Cause {
 	s := h.Summary
 	c := Cause{Ref: s.Ref, Phase: h.Own().Phase, Node: deref(s.Node), verdict: h.verdict, since: h.ownSince, began: s.Since}
+	if s.Verdict.Value().Phase.Healthy() == health.StatusTrue {
+		c.began = h.ownSince // The summary's time is that of its health.
+	}
 	c.stuck = isBad(c.Phase) && s.Verdict.Value().Phase == health.Terminating
 	if h.Stale && !isBad(c.Phase) {
 		c.Phase, c.verdict, c.since, c.began = health.Unknown, staleVerdict, 0, 0

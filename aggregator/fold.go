@@ -103,7 +103,7 @@ func (n *node) updateFamily(own health.Stage, review health.Review) *family {
 			return nil
 		}
 		if n.depth == MaxDepth {
-			return standIn(&health.Summary{Ref: e.child.summary.Ref}, tooDeep)
+			return standIn(&health.Summary{Ref: e.child.summary.Ref, Stage: tooDeep}, tooDeep)
 		}
 		if blame, blamed := review.Blamed[e.child.summary]; blamed {
 			return standIn(e.child.summary, blame)

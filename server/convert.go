@@ -88,6 +88,7 @@ func healthProto(h *aggregator.Health) *pb.Health {
 		Stale:              h.Stale,
 		ObservedGeneration: h.Summary.ObservedGeneration,
 		Generation:         h.Summary.Generation,
+		GenerationAssumed:  h.Summary.Traits.Has(health.GenerationAssumed),
 		Counts:             countsProto(h.Counts()),
 		TotalCauses:        int32(total),
 		TopOwner:           h.Top,

@@ -3,9 +3,11 @@ package server
 import (
 	"context"
 	"sync"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -67,10 +69,25 @@ func (s *healthService) GetGeneration(ctx context.Context, request *pb.GetGenera
 	}
 	for _, item := range list.Items {
 		if item.Name == ref.Name { // An aggregated API may ignore the selector.
-			return &pb.GetGenerationResponse{Uid: string(item.UID), Generation: item.Generation}, nil
+			age := sinceEdit(item.ManagedFields, s.graph.Now())
+			return &pb.GetGenerationResponse{Uid: string(item.UID), Generation: item.Generation, SinceEdit: durationpb.New(age)}, nil
 		}
 	}
 	return nil, notFound(ref)
+}
+
+func sinceEdit(entries []metav1.ManagedFieldsEntry, now time.Time) time.Duration {
+	writes := make(health.Writes, len(entries))
+	for i, entry := range entries {
+		if writes[i].Subresource = entry.Subresource; entry.Time != nil {
+			writes[i].Time = health.TimeOf(entry.Time.Time)
+		}
+	}
+	if writes.Undated() {
+		return 0
+	}
+	edited, _ := writes.Last()
+	return now.Sub(edited.Passed(now))
 }
 
 // watchedScope resolves ref among what the service watches and the caller may list,

@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"k8s.io/client-go/rest"
 
@@ -276,7 +277,7 @@ func TestGetGenerationAsksOnlyAboutWhatIsWatched(t *testing.T) {
 	client := pb.NewHealthServiceClient(conn)
 	got, err := ask(client, "Deployment", "shop", "cart")
 	must(t, err)
-	equal(t, "generation", got, &pb.GetGenerationResponse{Uid: "u", Generation: 7})
+	equal(t, "generation", got, &pb.GetGenerationResponse{Uid: "u", Generation: 7, SinceEdit: durationpb.New(0)})
 	for _, ref := range [][3]string{{"Deployment", "shop", "other"}, {"Secret", "shop", "cart"}, {"Deployment", "", "cart"}, {"Deployment", "a/b", "cart"}} {
 		_, err = ask(client, ref[0], ref[1], ref[2])
 		failsWith(t, err, codes.NotFound, "")

@@ -19,7 +19,10 @@ func (j *Judge) applyCommon(meta *rule.Meta, f *rule.Finding) {
 	if exists := f.Phase == health.Running && f.Reason == rule.ReasonExists; j.kind.Basis == health.ByRule && !exists {
 		f.Traits |= health.HasStatus
 	}
-	if strings.EqualFold(strings.TrimSpace(meta.Annotations.Get(rule.IgnoreAnnotation)), "true") {
+	if !j.builtIn && f.ObservedGeneration == 0 && f.Traits.Has(health.HasStatus) {
+		f.Traits |= health.GenerationAssumed
+	}
+	if rule.Ignores(meta.Annotations) {
 		f.Traits |= health.Ignored
 	}
 	if meta.DeletionTimestamp != 0 {

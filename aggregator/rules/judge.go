@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
+	"github.com/kubevitals/kubevitals/aggregator/rules/builtin"
 	"github.com/kubevitals/kubevitals/aggregator/rules/decode"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rule"
 	"github.com/kubevitals/kubevitals/aggregator/rules/rulefile"
@@ -33,6 +34,8 @@ type Judge struct {
 	graces      rule.Graces
 	format      Format
 	fingerprint string
+	// builtIn is set under the rules of package builtin, which know how each status follows its spec.
+	builtIn bool
 
 	// The verdict comes from dynamic if there is one, and else from a view.
 	dynamic rule.Dynamic
@@ -63,7 +66,7 @@ func (j *Judge) useExistence() {
 
 func (j *Judge) useGo(r goRule) {
 	j.kind.Basis, j.kind.Rule, j.kind.States = health.ByRule, r.name, r.States
-	j.newView = r.New
+	j.newView, j.builtIn = r.New, r.name == builtin.RuleName(r.Kind)
 	if r.Upstream != nil && r.Version == j.kind.Version {
 		j.useWire(Protobuf, r.Upstream)
 	}

@@ -46,3 +46,28 @@ func TestPodsWritesAreNotRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAGenerationIsAssumedWhereACustomStatusNamesNone(t *testing.T) {
+	const ready = `"conditions":[{"type":"Ready","status":"True"}]`
+	for _, c := range []struct {
+		group, kind, status string
+		want                bool
+	}{
+		{"example.com", "Widget", ready, true},
+		{"example.com", "Widget", ready + `,"observedGeneration":2`, false},
+		{"example.com", "Widget", ready + `,"observedGeneration":1`, false},
+		{"example.com", "Widget", `"conditions":[{"type":"Ready","status":"True","observedGeneration":2}]`, false},
+		{"carto.run", "Workload", ready, true},
+		{"carto.run", "Workload", ready + `,"observedGeneration":2`, false},
+		{"flink.apache.org", "FlinkDeployment", `"observedGeneration":2`, false},
+		{"argoproj.io", "ArgoCD", `"phase":"Available"`, true},
+		{"kueue.x-k8s.io", "ClusterQueue", `"conditions":[{"type":"Active","status":"True","observedGeneration":2}]`, false},
+		{"batch", "Job", `"active":1`, false},
+		{"", "ConfigMap", "", false},
+	} {
+		s := must(judgeOf(c.group, "v1", c.kind).JSON([]byte(`{"metadata":{"name":"a","generation":2},"status":{` + c.status + `}}`)))
+		if got := s.Traits.Has(health.GenerationAssumed); got != c.want {
+			t.Errorf("%s with {%s}: assumed is %v", c.kind, c.status, got)
+		}
+	}
+}

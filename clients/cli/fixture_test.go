@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevitals/kubevitals/aggregator"
@@ -41,6 +42,7 @@ type world struct {
 	conn   grpc.ClientConnInterface
 	// generation, if set, plays the API server for GetGeneration.
 	generation func() (uid string, generation int64, err error)
+	sinceEdit  time.Duration
 	// started holds the options of each engine that a command asked for.
 	started []LocalOptions
 }
@@ -83,6 +85,7 @@ func inWorld(t *testing.T, test func(*world), clusters ...string) {
 func (w *world) Invoke(ctx context.Context, method string, req, reply any, opts ...grpc.CallOption) (err error) {
 	if answer, ok := reply.(*pb.GetGenerationResponse); ok && w.generation != nil {
 		answer.Uid, answer.Generation, err = w.generation()
+		answer.SinceEdit = durationpb.New(w.sinceEdit)
 		return err
 	}
 	return w.conn.Invoke(ctx, method, req, reply, opts...)

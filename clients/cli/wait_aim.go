@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/kubevitals/kubevitals/aggregator/health"
 	"github.com/kubevitals/kubevitals/clients"
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 )
@@ -153,6 +154,6 @@ func (w *waiter) confirm(ctx context.Context, t *target) error {
 		// The input may be an export that was edited and applied, and so be behind.
 		t.generation = max(t.generation, current.GetGeneration())
 	}
-	t.confirmed = ref.GetUid()
+	t.confirmed, t.reactBy = ref.GetUid(), time.Now().Add(health.ReactionTime-current.GetSinceEdit().AsDuration())
 	return nil
 }

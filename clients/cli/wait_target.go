@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,6 +39,8 @@ type target struct {
 	applied bool
 	// confirmed is the uid of the latest object that the API server was asked about.
 	confirmed string
+	// reactBy is when the controller has had time to react to that object's last edit.
+	reactBy time.Time
 	// statusless marks an object known to have no health, which may go unwatched.
 	statusless bool
 	// located is set once the watch of its kind has been found.
@@ -91,6 +94,8 @@ func (t *target) judge(mustSucceed bool) {
 	// A first generation has no earlier one whose failure this could be.
 	case unobserved(h) && (h.GetGeneration() > 1 || !isFailed(h)):
 		t.note = fmt.Sprintf("its controller has not seen generation %d yet", h.GetGeneration())
+	case h.GetGenerationAssumed() && h.GetGeneration() > 1 && time.Now().Before(t.reactBy):
+		t.note = "its status does not say which generation it describes, so its controller gets a moment to react"
 	case isFailed(h):
 		t.outcome, t.final = failed, mustSucceed && h.GetOwn().GetPhase() == pb.Phase_PHASE_FAILED
 	case h.GetPhase() == pb.Phase_PHASE_SUCCEEDED:

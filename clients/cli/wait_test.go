@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -248,4 +249,38 @@ func TestWaitErrorsExit3(t *testing.T) {
 		defer cancel()
 		w.expect(w.start(ctx, "", "wait deploy/web")(), exitError, "interrupted")
 	})
+}
+
+func TestWaitGivesAControllerTimeToReact(t *testing.T) {
+	const ready, stalled = "conditions: [{type: Ready, status: 'True'}]", "conditions: [{type: Stalled, status: 'True'}]"
+	for name, c := range map[string]struct {
+		generation       int64
+		before, after    string
+		sinceEdit, delay time.Duration
+		code             int
+	}{
+		"old health":         {2, ready, stalled, 0, health.ReactionTime, exitFailed},
+		"old failure":        {2, stalled, ready, 0, health.ReactionTime, 0},
+		"no reaction":        {2, ready, ready, 3 * time.Second, 2 * time.Second, 0},
+		"edited long ago":    {2, ready, stalled, time.Hour, 0, 0},
+		"a first generation": {1, ready, stalled, 0, 0, 0},
+		"observed":           {2, ready + ", observedGeneration: 2", stalled, 0, 0, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				put := func(status string) {
+					w.put(object("example.com/v1", "Widget", "w", fmt.Sprint("generation: ", c.generation), "status: {"+status+"}"))
+				}
+				put(c.before)
+				w.generation, w.sinceEdit = func() (string, int64, error) { return "w", c.generation, nil }, c.sinceEdit
+				wait := w.start(w.Context(), "", "wait widgets.example.com/w")
+				time.Sleep(3 * time.Second)
+				put(c.after)
+				r := wait()
+				if w.expect(r, c.code); r.took < c.delay || r.took > c.delay+recheck+settle {
+					t.Errorf("it took %v, want a delay of %v", r.took, c.delay)
+				}
+			})
+		})
+	}
 }

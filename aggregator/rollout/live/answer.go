@@ -36,7 +36,7 @@ type Answer struct {
 	// Targets are ordered by group index and name.
 	Targets []Target
 	Counts  [rollout.StatusCount]int
-	// Recheck is when the nearest deadline or soak ends, or zero.
+	// Recheck is when the nearest deadline, soak or time to react ends, or zero.
 	Recheck time.Time
 	// Changed is closed once anything but the time may have changed the answer.
 	Changed <-chan struct{}
@@ -62,10 +62,14 @@ func (t *Tracker) Answer(visible func(health.Scope) bool) *Answer {
 	defer t.mu.Unlock()
 	t.look(readCoverage(t.graph))
 
+	now := t.graph.Now()
 	a := &Answer{Changed: t.changed, Targets: make([]Target, 0, len(t.records))}
 	for id, r := range t.records {
 		if visible(r.health.Summary.Scope) {
-			a.Targets = append(a.Targets, t.targetOf(id, r, visible))
+			a.Targets = append(a.Targets, t.targetOf(id, r, visible, now))
+			if r.reactBy.After(now) {
+				a.recheckBy(r.reactBy)
+			}
 		}
 	}
 	a.Targets = append(a.Targets, t.standIns(a.Targets, visible)...)
@@ -79,21 +83,25 @@ func (t *Tracker) Answer(visible func(health.Scope) bool) *Answer {
 		}
 		targets[i] = a.Targets[i].Target
 	}
-	step := t.strategy.Plan(targets, t.graph.Now())
+	step := t.strategy.Plan(targets, now)
 	for i, standing := range step.Standings {
 		a.Targets[i].Standing = standing
 		a.Counts[standing.Status]++
-		if !standing.Until.IsZero() && (a.Recheck.IsZero() || standing.Until.Before(a.Recheck)) {
-			a.Recheck = standing.Until
-		}
+		a.recheckBy(standing.Until)
 	}
 	a.conclude(step, t.strategy.Type)
 	return a
 }
 
-func (t *Tracker) targetOf(id identity, r *record, visible func(health.Scope) bool) Target {
+func (a *Answer) recheckBy(at time.Time) {
+	if !at.IsZero() && (a.Recheck.IsZero() || at.Before(a.Recheck)) {
+		a.Recheck = at
+	}
+}
+
+func (t *Tracker) targetOf(id identity, r *record, visible func(health.Scope) bool, now time.Time) Target {
 	h := r.health.Redact(visible)
-	target := Target{Target: r.target(&t.strategy), Ref: h.Summary.Ref, Phase: h.Phase}
+	target := Target{Target: r.target(&t.strategy, now), Ref: h.Summary.Ref, Phase: h.Phase}
 	target.Name = strings.Join(slices.DeleteFunc([]string{id.cluster, id.namespace, id.kind.Kind, id.name}, func(part string) bool { return part == "" }), "/")
 	if target.Group = h.Summary.Labels.Get(t.spec.GroupLabel); t.spec.GroupByCluster {
 		target.Group = id.cluster
@@ -112,6 +120,8 @@ func (t *Tracker) targetOf(id identity, r *record, visible func(health.Scope) bo
 		target.Reason, target.Message = "OtherRevision", fmt.Sprintf("its revision is %q", t.revisionOf(s))
 	case s.ObservedGeneration < s.Generation:
 		target.Reason, target.Message = "NotObserved", fmt.Sprintf("its controller has not reported on generation %d", s.Generation)
+	case r.reacting(now):
+		target.Reason, target.Message = "JustEdited", "its status does not say which generation it describes, so its controller gets a moment to react"
 	case r.status != rollout.Succeeded:
 		target.Reason, target.Message = blame(h)
 	}

@@ -1,6 +1,6 @@
 // Package live follows rollouts on the graph. It turns the owners that a filter
 // selects into the gate's targets, and remembers what their objects do not tell:
-// when each got the revision, and which have disappeared.
+// what was seen of their clocks, and which have disappeared.
 package live
 
 import (

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -40,22 +39,6 @@ type identity struct {
 	cluster         string
 	kind            health.GroupKind
 	namespace, name string
-}
-
-// record is what is known of one target.
-type record struct {
-	// health is the last answer seen.
-	health *aggregator.Health
-	status rollout.Status
-	// since is when the soak began if status is Succeeded, and otherwise the
-	// deadline. It is zero until the target is seen on the revision.
-	since        time.Time
-	healthySince health.Time
-
-	// trouble is why the target cannot be seen, and blindSince from when.
-	trouble    string
-	blindSince time.Time
-	missing    bool
 }
 
 func newTracker(g *aggregator.Graph, s *spec.Rollout) (*Tracker, error) {
@@ -151,43 +134,4 @@ func (t *Tracker) statusOf(h *aggregator.Health) rollout.Status {
 	default:
 		return rollout.Progressing
 	}
-}
-
-// see dates a target by when it was seen to change. The object's own times will
-// not do: it may have been healthy, or broken, for days before it got the revision.
-func (r *record) see(h *aggregator.Health, status rollout.Status, trouble string, now time.Time) {
-	r.health = h
-	if trouble != "" {
-		if r.lose(trouble, now); status == rollout.Failed && r.status != rollout.Failed {
-			r.status, r.since = status, time.Time{}
-		}
-		return
-	}
-	healthy, wasHealthy := status == rollout.Succeeded, r.status == rollout.Succeeded
-	switch {
-	case status == rollout.ToApply:
-		r.since = time.Time{}
-	case r.since.IsZero(), healthy != wasHealthy:
-		r.since = now
-	case healthy && h.HealthySince != r.healthySince:
-		// It lost its health between two looks, or was stale.
-		r.since = now
-	}
-	r.status, r.healthySince, r.trouble, r.blindSince = status, h.HealthySince, "", time.Time{}
-}
-
-func (r *record) lose(trouble string, now time.Time) {
-	if r.trouble = trouble; r.blindSince.IsZero() {
-		r.blindSince = now
-	}
-}
-
-// target gives the record to the gate. A timeout from before the target went out
-// of sight stands, so that an outage does not resolve a breach.
-func (r *record) target(strategy *rollout.Strategy) rollout.Target {
-	target := rollout.Target{Status: r.status, Since: r.since}
-	if r.trouble != "" {
-		target.Status, target.Blind = strategy.Classify(&target, r.blindSince).Status, true
-	}
-	return target
 }

@@ -48,6 +48,12 @@ type placement struct {
 }
 
 func (p *placement) Judge(graces *rule.Graces) rule.Finding {
+	f := p.own(graces)
+	f.Confirm(p.Status.Conditions.Observed(), &p.Meta)
+	return f
+}
+
+func (p *placement) own(graces *rule.Graces) rule.Finding {
 	misconfigured := p.Status.Conditions.Current("PlacementMisconfigured", &p.Meta)
 	satisfied := p.Status.Conditions.Get("PlacementSatisfied")
 	switch {

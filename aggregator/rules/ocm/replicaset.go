@@ -51,6 +51,7 @@ func (s *replicaSet) Judge(graces *rule.Graces) rule.Finding {
 	default:
 		f = rule.Is(health.Failed, "InvalidStrategy", err.Error())
 	}
+	f.Confirm(s.Status.Conditions.Observed(), &s.Meta)
 	f.Policy.Selectors = []health.Selector{{GroupKind: workKind, Labels: []health.Label{{Key: setLabel, Value: s.Meta.Namespace + "." + s.Meta.Name}}}}
 	for _, ref := range s.Spec.PlacementRefs {
 		f.Policy.Selectors = append(f.Policy.Selectors, health.Selector{

@@ -23,6 +23,7 @@ type workFacts struct {
 
 func (w *work) Judge(graces *rule.Graces) rule.Finding {
 	f := w.verdict(graces)
+	f.Confirm(w.Status.Conditions.Observed(), &w.Meta)
 	if w.Meta.Labels.Get(setLabel) != "" {
 		status, since := w.record()
 		f.Facts = workFacts{w.Spec, status, since}

@@ -84,6 +84,21 @@ func (c *Condition) olderThan(other *Condition) bool {
 	return max(c.LastTransitionTime, c.LastUpdateTime) < max(other.LastTransitionTime, other.LastUpdateTime)
 }
 
+// Observed returns the newest generation that a condition speaks for, or zero.
+func (cs Conditions) Observed() (newest Generation) {
+	for i := range cs {
+		newest = max(newest, cs[i].ObservedGeneration)
+	}
+	return newest
+}
+
+// Confirm records that the status speaks for the object's generation, if g says so.
+func (f *Finding) Confirm(g Generation, meta *Meta) {
+	if f.ObservedGeneration == 0 && g > 0 && !g.Behind(meta) {
+		f.ObservedGeneration = meta.Generation
+	}
+}
+
 // NeverObserved is the ObservedGeneration of a finding whose status has not
 // been written yet, as opposed to one that does not tell its generation.
 const NeverObserved = -1

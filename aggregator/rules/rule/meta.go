@@ -57,3 +57,8 @@ const (
 	IgnoreAnnotation   = "kubevitals.io/ignore"
 	DeadlineAnnotation = "kubevitals.io/progress-deadline"
 )
+
+// Ignores reports whether annotations keep their object from counting.
+func Ignores(annotations Pairs) bool {
+	return strings.EqualFold(strings.TrimSpace(annotations.Get(IgnoreAnnotation)), "true")
+}

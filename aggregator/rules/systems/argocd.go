@@ -51,6 +51,7 @@ var argoCDWorkloads = []health.GroupKind{deployments, {Group: "apps", Kind: "Sta
 // start is for its Deployment and Pods to say.
 func (a *argoCD) Judge(graces *rule.Graces) rule.Finding {
 	f := a.own(graces)
+	f.Confirm(a.Status.Conditions.Get("Reconciled").ObservedGeneration, &a.Meta)
 	f.Policy.Expects = argoCDWorkloads
 	// While the instance is available, a broken optional component only impairs it.
 	f.Policy.Tolerant = a.Status.Phase == "Available" && f.Phase != health.Running

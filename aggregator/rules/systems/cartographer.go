@@ -60,6 +60,7 @@ func (r *stampedResource) as(c rule.Condition, phase health.Phase) rule.Finding 
 
 func (o *blueprintOwner) Judge(graces *rule.Graces) rule.Finding {
 	f := o.own(graces)
+	f.Confirm(o.Status.ObservedGeneration, &o.Meta)
 	unhealthy := templateVerdicts{}
 	stamped := map[health.GroupKind]int{}
 	for i := range o.Status.Resources {

@@ -108,6 +108,7 @@ func flinkIs(phase health.Phase, state, message string) rule.Finding {
 
 func (r *flinkResource) judge(hasJob bool, graces *rule.Graces) rule.Finding {
 	f := r.lifecycle(hasJob, graces)
+	f.Confirm(r.Status.ObservedGeneration, &r.Meta)
 	if problem := flinkError(cmp.Or(r.Status.Error, r.Status.Reconciliation.Error)); problem != "" {
 		switch f.Phase {
 		case health.Suspended, health.Succeeded: // An error from when it ran is not cleared.

@@ -164,6 +164,12 @@ type queue struct {
 }
 
 func (q *queue) Judge(graces *rule.Graces) rule.Finding {
+	f := q.own(graces)
+	f.Confirm(q.Status.Conditions.Get("Active").ObservedGeneration, &q.Meta)
+	return f
+}
+
+func (q *queue) own(graces *rule.Graces) rule.Finding {
 	switch active := q.Status.Conditions.Get("Active"); {
 	case !active.Exists():
 		return rule.NoStatus(&q.Meta, graces)

@@ -9,6 +9,7 @@ package kubevitalsv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -676,9 +677,13 @@ type Health struct {
 	// The object's metadata.generation.
 	Generation int64 `protobuf:"varint,12,opt,name=generation,proto3" json:"generation,omitempty"`
 	// The object has no ownerReference to a known object, and has a status or children.
-	TopOwner      bool `protobuf:"varint,13,opt,name=top_owner,json=topOwner,proto3" json:"top_owner,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	TopOwner bool `protobuf:"varint,13,opt,name=top_owner,json=topOwner,proto3" json:"top_owner,omitempty"`
+	// The status of this custom object does not say which generation it describes,
+	// so `observed_generation` only repeats `generation`. Just after an edit, the
+	// answer may still be that of the spec before.
+	GenerationAssumed bool `protobuf:"varint,14,opt,name=generation_assumed,json=generationAssumed,proto3" json:"generation_assumed,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Health) Reset() {
@@ -798,6 +803,13 @@ func (x *Health) GetGeneration() int64 {
 func (x *Health) GetTopOwner() bool {
 	if x != nil {
 		return x.TopOwner
+	}
+	return false
+}
+
+func (x *Health) GetGenerationAssumed() bool {
+	if x != nil {
+		return x.GenerationAssumed
 	}
 	return false
 }
@@ -1467,9 +1479,12 @@ func (x *GetGenerationRequest) GetRef() *ObjectRef {
 }
 
 type GetGenerationResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Uid           string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
-	Generation    int64                  `protobuf:"varint,2,opt,name=generation,proto3" json:"generation,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Uid        string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
+	Generation int64                  `protobuf:"varint,2,opt,name=generation,proto3" json:"generation,omitempty"`
+	// How long ago, at least, anything but the status was last written, by the
+	// object's managedFields and the service's clock. Zero if they do not tell.
+	SinceEdit     *durationpb.Duration `protobuf:"bytes,3,opt,name=since_edit,json=sinceEdit,proto3" json:"since_edit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1516,6 +1531,13 @@ func (x *GetGenerationResponse) GetGeneration() int64 {
 		return x.Generation
 	}
 	return 0
+}
+
+func (x *GetGenerationResponse) GetSinceEdit() *durationpb.Duration {
+	if x != nil {
+		return x.SinceEdit
+	}
+	return nil
 }
 
 type GetCoverageRequest struct {
@@ -1817,7 +1839,7 @@ var File_kubevitals_v1_health_proto protoreflect.FileDescriptor
 
 const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\n" +
-	"\x1akubevitals/v1/health.proto\x12\rkubevitals.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9e\x01\n" +
+	"\x1akubevitals/v1/health.proto\x12\rkubevitals.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9e\x01\n" +
 	"\tObjectRef\x12\x18\n" +
 	"\acluster\x18\x01 \x01(\tR\acluster\x12\x1f\n" +
 	"\vapi_version\x18\x02 \x01(\tR\n" +
@@ -1847,7 +1869,7 @@ const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\n" +
 	"PhaseCount\x12*\n" +
 	"\x05phase\x18\x01 \x01(\x0e2\x14.kubevitals.v1.PhaseR\x05phase\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x05R\x05count\"\xb0\x04\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count\"\xdf\x04\n" +
 	"\x06Health\x12*\n" +
 	"\x03ref\x18\x01 \x01(\v2\x18.kubevitals.v1.ObjectRefR\x03ref\x12*\n" +
 	"\x05phase\x18\x02 \x01(\x0e2\x14.kubevitals.v1.PhaseR\x05phase\x12(\n" +
@@ -1866,7 +1888,8 @@ const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\n" +
 	"generation\x18\f \x01(\x03R\n" +
 	"generation\x12\x1b\n" +
-	"\ttop_owner\x18\r \x01(\bR\btopOwner\"\xd7\x01\n" +
+	"\ttop_owner\x18\r \x01(\bR\btopOwner\x12-\n" +
+	"\x12generation_assumed\x18\x0e \x01(\bR\x11generationAssumed\"\xd7\x01\n" +
 	"\x06Filter\x12\x1a\n" +
 	"\bclusters\x18\x01 \x03(\tR\bclusters\x12\x1e\n" +
 	"\n" +
@@ -1917,12 +1940,14 @@ const file_kubevitals_v1_health_proto_rawDesc = "" +
 	"\x06synced\x18\x04 \x01(\bR\x06synced\x12!\n" +
 	"\fresume_token\x18\x05 \x01(\tR\vresumeToken\"B\n" +
 	"\x14GetGenerationRequest\x12*\n" +
-	"\x03ref\x18\x01 \x01(\v2\x18.kubevitals.v1.ObjectRefR\x03ref\"I\n" +
+	"\x03ref\x18\x01 \x01(\v2\x18.kubevitals.v1.ObjectRefR\x03ref\"\x83\x01\n" +
 	"\x15GetGenerationResponse\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x1e\n" +
 	"\n" +
 	"generation\x18\x02 \x01(\x03R\n" +
-	"generation\"\x14\n" +
+	"generation\x128\n" +
+	"\n" +
+	"since_edit\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\tsinceEdit\"\x14\n" +
 	"\x12GetCoverageRequest\"\x84\x01\n" +
 	"\x13GetCoverageResponse\x121\n" +
 	"\x05kinds\x18\x01 \x03(\v2\x1b.kubevitals.v1.KindCoverageR\x05kinds\x12:\n" +
@@ -2029,6 +2054,7 @@ var file_kubevitals_v1_health_proto_goTypes = []any{
 	(*KindCoverage)(nil),          // 23: kubevitals.v1.KindCoverage
 	(*ClusterCoverage)(nil),       // 24: kubevitals.v1.ClusterCoverage
 	(*timestamppb.Timestamp)(nil), // 25: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 26: google.protobuf.Duration
 }
 var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	0,  // 0: kubevitals.v1.Verdict.phase:type_name -> kubevitals.v1.Phase
@@ -2062,27 +2088,28 @@ var file_kubevitals_v1_health_proto_depIdxs = []int32{
 	9,  // 28: kubevitals.v1.WatchHealthResponse.changed:type_name -> kubevitals.v1.Health
 	4,  // 29: kubevitals.v1.WatchHealthResponse.removed:type_name -> kubevitals.v1.ObjectRef
 	4,  // 30: kubevitals.v1.GetGenerationRequest.ref:type_name -> kubevitals.v1.ObjectRef
-	23, // 31: kubevitals.v1.GetCoverageResponse.kinds:type_name -> kubevitals.v1.KindCoverage
-	24, // 32: kubevitals.v1.GetCoverageResponse.clusters:type_name -> kubevitals.v1.ClusterCoverage
-	3,  // 33: kubevitals.v1.KindCoverage.basis:type_name -> kubevitals.v1.Basis
-	2,  // 34: kubevitals.v1.KindCoverage.state:type_name -> kubevitals.v1.SourceState
-	25, // 35: kubevitals.v1.KindCoverage.down_since:type_name -> google.protobuf.Timestamp
-	2,  // 36: kubevitals.v1.ClusterCoverage.state:type_name -> kubevitals.v1.SourceState
-	11, // 37: kubevitals.v1.HealthService.GetHealth:input_type -> kubevitals.v1.GetHealthRequest
-	15, // 38: kubevitals.v1.HealthService.ListHealth:input_type -> kubevitals.v1.ListHealthRequest
-	17, // 39: kubevitals.v1.HealthService.WatchHealth:input_type -> kubevitals.v1.WatchHealthRequest
-	21, // 40: kubevitals.v1.HealthService.GetCoverage:input_type -> kubevitals.v1.GetCoverageRequest
-	19, // 41: kubevitals.v1.HealthService.GetGeneration:input_type -> kubevitals.v1.GetGenerationRequest
-	12, // 42: kubevitals.v1.HealthService.GetHealth:output_type -> kubevitals.v1.GetHealthResponse
-	16, // 43: kubevitals.v1.HealthService.ListHealth:output_type -> kubevitals.v1.ListHealthResponse
-	18, // 44: kubevitals.v1.HealthService.WatchHealth:output_type -> kubevitals.v1.WatchHealthResponse
-	22, // 45: kubevitals.v1.HealthService.GetCoverage:output_type -> kubevitals.v1.GetCoverageResponse
-	20, // 46: kubevitals.v1.HealthService.GetGeneration:output_type -> kubevitals.v1.GetGenerationResponse
-	42, // [42:47] is the sub-list for method output_type
-	37, // [37:42] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	26, // 31: kubevitals.v1.GetGenerationResponse.since_edit:type_name -> google.protobuf.Duration
+	23, // 32: kubevitals.v1.GetCoverageResponse.kinds:type_name -> kubevitals.v1.KindCoverage
+	24, // 33: kubevitals.v1.GetCoverageResponse.clusters:type_name -> kubevitals.v1.ClusterCoverage
+	3,  // 34: kubevitals.v1.KindCoverage.basis:type_name -> kubevitals.v1.Basis
+	2,  // 35: kubevitals.v1.KindCoverage.state:type_name -> kubevitals.v1.SourceState
+	25, // 36: kubevitals.v1.KindCoverage.down_since:type_name -> google.protobuf.Timestamp
+	2,  // 37: kubevitals.v1.ClusterCoverage.state:type_name -> kubevitals.v1.SourceState
+	11, // 38: kubevitals.v1.HealthService.GetHealth:input_type -> kubevitals.v1.GetHealthRequest
+	15, // 39: kubevitals.v1.HealthService.ListHealth:input_type -> kubevitals.v1.ListHealthRequest
+	17, // 40: kubevitals.v1.HealthService.WatchHealth:input_type -> kubevitals.v1.WatchHealthRequest
+	21, // 41: kubevitals.v1.HealthService.GetCoverage:input_type -> kubevitals.v1.GetCoverageRequest
+	19, // 42: kubevitals.v1.HealthService.GetGeneration:input_type -> kubevitals.v1.GetGenerationRequest
+	12, // 43: kubevitals.v1.HealthService.GetHealth:output_type -> kubevitals.v1.GetHealthResponse
+	16, // 44: kubevitals.v1.HealthService.ListHealth:output_type -> kubevitals.v1.ListHealthResponse
+	18, // 45: kubevitals.v1.HealthService.WatchHealth:output_type -> kubevitals.v1.WatchHealthResponse
+	22, // 46: kubevitals.v1.HealthService.GetCoverage:output_type -> kubevitals.v1.GetCoverageResponse
+	20, // 47: kubevitals.v1.HealthService.GetGeneration:output_type -> kubevitals.v1.GetGenerationResponse
+	43, // [43:48] is the sub-list for method output_type
+	38, // [38:43] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_kubevitals_v1_health_proto_init() }
