@@ -120,34 +120,3 @@ func (podAtWork) Review(children []*health.Summary, now health.Time) health.Revi
 	}
 	return health.Review{}
 }
-
-type cronJob struct {
-	rule.Header
-	Spec struct {
-		Suspend bool `json:"suspend"`
-	} `json:"spec"`
-	Status struct {
-		LastSuccess health.Time `json:"lastSuccessfulTime"`
-	} `json:"status"`
-}
-
-var (
-	finishedRuns = []health.History{{GroupKind: jobs[0], Which: health.FinishedRuns}}
-	earlierRuns  = []health.History{{GroupKind: jobs[0], Which: health.BeforeLastFinished}}
-)
-
-func (c *cronJob) Judge(*rule.Graces) rule.Finding {
-	f := rule.Is(health.Running, "Scheduled", "").From(c.Meta.CreationTimestamp)
-	f.Policy.History = earlierRuns
-	if c.Status.LastSuccess != 0 {
-		// The run that made up for a failure may be deleted while the failure is kept.
-		// If it is still there it counts, so the bound is the second before it ended.
-		f.Policy.History = []health.History{earlierRuns[0], {GroupKind: jobs[0], Which: health.FinishedRuns, EndedBy: c.Status.LastSuccess - 1}}
-	}
-	if c.Spec.Suspend {
-		f = rule.Is(health.Suspended, "CronJobSuspended", "")
-		f.Policy.History = finishedRuns
-	}
-	f.Policy.Expects = jobs
-	return f
-}
