@@ -117,7 +117,7 @@ func sameAnswer(a, b *Health) bool {
 	r, q := a.rolled(), b.rolled()
 	return a.Phase == b.Phase && a.verdict == b.verdict && a.ResourcesHealthy == b.ResourcesHealthy &&
 		a.Stale == b.Stale && a.Top == b.Top && a.Relayed == b.Relayed && a.Queued == b.Queued &&
-		s.Kind == t.Kind && s.Labels == t.Labels && s.Annotations == t.Annotations &&
+		s.Kind == t.Kind && s.Labels.Equal(t.Labels) && s.Annotations.Equal(t.Annotations) &&
 		s.Generation == t.Generation && s.ObservedGeneration == t.ObservedGeneration && !(s.Traits ^ t.Traits).Has(health.GenerationAssumed) &&
 		(deref(s.Node) == deref(t.Node) || a.Phase.Healthy() == health.StatusTrue) && slices.Equal(a.Owners(), b.Owners()) &&
 		r.total == q.total && r.lender == q.lender && r.plain.Verdict == q.plain.Verdict &&

@@ -144,7 +144,7 @@ func (c *Cluster) put(s *health.Summary) *node {
 	}
 	old := n.summary
 	n.summary = s
-	if old.Owners != s.Owners {
+	if !old.Owners.Equal(s.Owners) {
 		c.leaveOwners(n, old)
 		c.joinOwners(n)
 	}
@@ -153,7 +153,7 @@ func (c *Cluster) put(s *health.Summary) *node {
 			c.markDirty(e.child) // its answer names this owner's version
 		}
 	}
-	if old.Labels != s.Labels {
+	if !old.Labels.Equal(s.Labels) {
 		c.relabel(n, old.Labels, s.Labels)
 	}
 	if old.Extra != s.Extra {

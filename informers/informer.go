@@ -49,17 +49,22 @@ func startInformer(ctx context.Context, initial []*health.Summary, sink sink) *i
 }
 
 func (inf *informer) send(kind watch.EventType, s *health.Summary) {
-	inf.events <- watch.Event{Type: kind, Object: (*item)(s)}
+	inf.events <- watch.Event{Type: kind, Object: (*item)(inf.held(s))}
 }
 
 // held returns the summary that the informer already has of the same version of
-// the object, or else s. A relist thus keeps one copy of what has not changed.
+// the object, or else s, sharing what it can with the version before. A relist or
+// an update thus keeps one copy of what has not changed.
 func (inf *informer) held(s *health.Summary) *health.Summary {
-	if obj, found, _ := inf.shared.GetStore().GetByKey(key(s)); found {
-		if old := summaryOf(obj); old.Kind == s.Kind && old.ResourceVersion == s.ResourceVersion && s.ResourceVersion != "" {
-			return old
-		}
+	obj, found, _ := inf.shared.GetStore().GetByKey(key(s))
+	if !found {
+		return s
 	}
+	old := summaryOf(obj)
+	if old.Kind == s.Kind && old.ResourceVersion == s.ResourceVersion && s.ResourceVersion != "" {
+		return old
+	}
+	s.ShareWith(old)
 	return s
 }
 

@@ -9,8 +9,8 @@ import (
 // Label is one label or annotation.
 type Label struct{ Key, Value string }
 
-// Labels is an immutable set of labels or annotations. Equal sets share their
-// memory and compare equal with ==, so the Pods of one ReplicaSet pay for their
+// Labels is an immutable set of labels or annotations. Equal sets made close
+// together share their memory, so the Pods of one ReplicaSet pay for their
 // labels once. It satisfies apimachinery's labels.Labels.
 type Labels struct{ packed }
 
@@ -23,6 +23,9 @@ func NewLabels(pairs []Label) Labels {
 	}
 	return Labels{share(list)}
 }
+
+// Equal reports whether two sets hold the same pairs.
+func (l Labels) Equal(other Labels) bool { return l.equal(other.packed) }
 
 // All yields keys and values in key order.
 func (l Labels) All() iter.Seq2[string, string] {

@@ -8,8 +8,8 @@ type Owner struct {
 	Name, UID string
 }
 
-// Owners is an immutable list of ownerReferences. Equal lists share their memory
-// and compare equal with ==, so siblings pay for theirs once.
+// Owners is an immutable list of ownerReferences. Equal lists made close
+// together share their memory, so siblings pay for theirs once.
 type Owners struct{ packed }
 
 // NewOwners copies owners.
@@ -20,6 +20,9 @@ func NewOwners(owners ...Owner) Owners {
 	}
 	return Owners{share(list)}
 }
+
+// Equal reports whether two lists hold the same references in the same order.
+func (o Owners) Equal(other Owners) bool { return o.equal(other.packed) }
 
 // All yields the references in their order.
 func (o Owners) All() iter.Seq[Owner] {

@@ -2,13 +2,17 @@ package health
 
 import (
 	"encoding/binary"
-	"unique"
 	"unsafe"
 )
 
-// packed is a list of strings in one shared allocation. Equal lists compare
-// equal with ==, and the zero value is the empty list.
-type packed struct{ handle unique.Handle[string] }
+// packed is a list of strings in one allocation, which equal lists mostly share.
+// The zero value is the empty list.
+type packed struct {
+	_    [0]func() // forbids ==, which would compare addresses
+	list *string
+}
+
+var packedLists Interner
 
 // packRoom is what callers of pack make room for on their stack.
 const packRoom = 512
@@ -17,19 +21,28 @@ func pack(list []byte, text string) []byte {
 	return append(binary.AppendUvarint(list, uint64(len(text))), text...)
 }
 
-// share keeps none of list: package unique copies a string that it has not seen.
+// share keeps none of list.
 func share(list []byte) packed {
 	if len(list) == 0 {
 		return packed{}
 	}
-	return packed{unique.Make(unsafe.String(&list[0], len(list)))}
+	return packed{list: packedLists.Intern(unsafe.String(&list[0], len(list)))}
 }
 
 func (p packed) text() string {
-	if p == (packed{}) {
+	if p.list == nil {
 		return ""
 	}
-	return p.handle.Value()
+	return *p.list
+}
+
+func (p packed) equal(other packed) bool { return p.list == other.list || p.text() == other.text() }
+
+// adopt makes p use the memory of other, if they are equal.
+func (p *packed) adopt(other packed) {
+	if p.equal(other) {
+		*p = other
+	}
 }
 
 // unpack takes the first string off a list.

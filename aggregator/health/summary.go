@@ -121,5 +121,13 @@ func (s *Summary) At(now Time) (current Stage, next Time) {
 	return current, 0
 }
 
+// ShareWith makes s use the memory of an earlier summary of the object for what
+// has not changed. It must come before anything else holds s.
+func (s *Summary) ShareWith(earlier *Summary) {
+	s.Labels.adopt(earlier.Labels.packed)
+	s.Annotations.adopt(earlier.Annotations.packed)
+	s.Owners.adopt(earlier.Owners.packed)
+}
+
 // Stem is the name without its generated suffix: what successive runs share.
 func (s *Summary) Stem() string { return s.Name[:s.StemLength] }

@@ -2,10 +2,7 @@ package rules
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 	"unique"
 
@@ -14,8 +11,8 @@ import (
 )
 
 // summarize copies what is kept of an object. Strings in meta and f may alias
-// the input, so each goes through a concatenation, a clone or package unique,
-// which copies what it has not seen.
+// the input, so each goes through a concatenation, an interner or package unique,
+// which copy what they have not seen.
 func (j *Judge) summarize(meta *rule.Meta, f rule.Finding) (*health.Summary, error) {
 	name, uid := rule.ValidUTF8(cmp.Or(meta.Name, meta.GenerateName)), rule.ValidUTF8(meta.UID)
 	if name == "" {
@@ -76,20 +73,7 @@ func invalid(pair health.Label) bool {
 	return !utf8.ValidString(pair.Key) || !utf8.ValidString(pair.Value)
 }
 
-// names remembers recent namespaces and node names. Package unique would forget
-// each at the next collection, because summaries hold strings and not handles.
-// A collision only costs a copy, so the table never grows.
-var (
-	names    [1 << 13]atomic.Pointer[string]
-	nameSeed = maphash.MakeSeed()
-)
+// names holds recent namespaces and node names.
+var names health.Interner
 
-func intern(name string) *string {
-	slot := &names[maphash.String(nameSeed, name)%uint64(len(names))]
-	if known := slot.Load(); known != nil && *known == name {
-		return known
-	}
-	kept := new(strings.Clone(rule.ValidUTF8(name)))
-	slot.Store(kept)
-	return kept
-}
+func intern(name string) *string { return names.Intern(rule.ValidUTF8(name)) }

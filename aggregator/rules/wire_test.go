@@ -201,6 +201,36 @@ status:
 	return pod
 }
 
+// whereKept returns the addresses of a summary's labels and owners.
+func whereKept(s *health.Summary) (at [2]*byte) {
+	for key := range s.Labels.All() {
+		at[0] = unsafe.StringData(key)
+	}
+	for owner := range s.Owners.All() {
+		at[1] = unsafe.StringData(owner.UID)
+	}
+	return at
+}
+
+func TestAnUpdateSharesWhatDidNotChange(t *testing.T) {
+	pods, pod := judgeOf("", "v1", "Pod"), runningPod()
+	for i := range 30 { // too much for an interner to keep
+		pod.Labels[fmt.Sprint("label-", i)] = strings.Repeat("x", 60)
+	}
+	before, after := must(pods.Proto(must(pod.Marshal()))), must(pods.Proto(must(pod.Marshal())))
+	if whereKept(before) == whereKept(after) || !before.Labels.Equal(after.Labels) {
+		t.Fatal("want two equal copies of the labels")
+	}
+	if after.ShareWith(before); whereKept(before) != whereKept(after) {
+		t.Error("equal labels are kept twice")
+	}
+	pod.Labels["label-0"] = "new"
+	after = must(pods.Proto(must(pod.Marshal())))
+	if after.ShareWith(before); after.Labels.Get("label-0") != "new" {
+		t.Error("a changed label was lost")
+	}
+}
+
 func TestSummariesAreSmallAndShare(t *testing.T) {
 	if size := unsafe.Sizeof(health.Summary{}); size > 192 {
 		t.Errorf("a summary takes %d bytes, past the allocator's size class of 192", size)
@@ -208,10 +238,10 @@ func TestSummariesAreSmallAndShare(t *testing.T) {
 	pods, other := judgeOf("", "v1", "Pod"), runningPod()
 	other.Name, other.UID = "checkout-7d9f8b6c5d-bcdfg", "another"
 	a, b := must(pods.Proto(must(runningPod().Marshal()))), must(pods.Proto(must(other.Marshal())))
-	if a.Verdict != b.Verdict || a.Labels != b.Labels || a.Owners != b.Owners || a.Node != b.Node {
+	if a.Verdict != b.Verdict || whereKept(a) != whereKept(b) || a.Node != b.Node {
 		t.Error("two replicas do not share their verdict, labels, owner and node")
 	}
-	if a.Extra != nil || a.Annotations != (health.Labels{}) {
+	if a.Extra != nil || !a.Annotations.Equal(health.Labels{}) {
 		t.Error("a healthy Pod keeps an Extra or annotations")
 	}
 
