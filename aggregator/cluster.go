@@ -46,6 +46,10 @@ func newCluster(g *Graph, name string) *Cluster {
 	}
 }
 
+// Awaited reports whether somebody waits for the next change: a subscription is
+// open, or nothing can be served yet.
+func (c *Cluster) Awaited() bool { return c.graph.subscriptions.Load() > 0 || !c.graph.Ready() }
+
 // Put adds or updates an object. One with a new UID replaces its namesake.
 func (c *Cluster) Put(s *health.Summary) {
 	c.write(func() { c.put(s) })

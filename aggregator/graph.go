@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kubevitals/kubevitals/aggregator/health"
@@ -34,6 +35,8 @@ type Graph struct {
 	ready    chan struct{}
 	rearm    chan struct{} // tells Run that the next timer is earlier than it thinks
 	epoch    uint64        // tells this process's resume tokens from another's
+
+	subscriptions atomic.Int32
 
 	mu       sync.RWMutex
 	now      health.Time // never goes back, so a verdict never returns to an earlier stage

@@ -26,6 +26,7 @@ type Subscription struct {
 
 	// Written under the graph's write lock, or by the reader under its read lock.
 	started  bool
+	closed   bool
 	behind   bool   // something may have changed for this reader since position
 	position uint64 // meaningful only while behind
 }
@@ -60,6 +61,7 @@ func (g *Graph) Subscribe(filter Filter, token string) (*Subscription, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	s.log.join(s)
+	g.subscriptions.Add(1)
 	return s, nil
 }
 
@@ -67,7 +69,11 @@ func (g *Graph) Subscribe(filter Filter, token string) (*Subscription, error) {
 func (s *Subscription) Close() {
 	s.graph.mu.Lock()
 	defer s.graph.mu.Unlock()
-	s.log.leave(s)
+	if !s.closed {
+		s.closed = true
+		s.log.leave(s)
+		s.graph.subscriptions.Add(-1)
+	}
 }
 
 // Wake receives when Next may have something to say, as it has at first.

@@ -10,8 +10,8 @@ import (
 const (
 	// A TLS record of at most controlSize bytes holds only HTTP/2 bookkeeping.
 	controlSize = 56
-	// Holding maxHeld of them withholds at most a quarter of streamWindow.
-	maxHeld  = streamWindow / maxRead / 4
+	// Holding maxHeld of them withholds at most half of streamWindow.
+	maxHeld  = streamWindow / maxRead / 2
 	holdTime = 100 * time.Millisecond
 )
 
@@ -21,7 +21,8 @@ const (
 // Such tiny writes are held for a moment and sent together, in order.
 type batchedConn struct {
 	net.Conn
-	in *bufio.Reader
+	in       *bufio.Reader
+	endReads func()
 
 	mu    sync.Mutex
 	held  []byte
@@ -29,8 +30,15 @@ type batchedConn struct {
 	timer *time.Timer
 }
 
-func newBatchedConn(conn net.Conn) *batchedConn {
-	return &batchedConn{Conn: conn, in: bufio.NewReaderSize(quietReader(conn), 2*maxRead)}
+func newBatchedConn(conn net.Conn, awaited func() bool) *batchedConn {
+	closed := make(chan struct{})
+	in := newDozingReader(quietReader(conn), awaited, closed)
+	return &batchedConn{Conn: conn, in: bufio.NewReaderSize(in, 2*maxRead), endReads: sync.OnceFunc(func() { close(closed) })}
+}
+
+func (c *batchedConn) Close() error {
+	defer c.endReads()
+	return c.Conn.Close()
 }
 
 func (c *batchedConn) Read(p []byte) (int, error) { return c.in.Read(p) }

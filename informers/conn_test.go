@@ -24,7 +24,7 @@ func TestASocketReadsToItsEndOrItsReset(t *testing.T) {
 			t.Fatal(err)
 		}
 		go func() { _, _ = io.WriteString(server, "event") }()
-		conn, text := newBatchedConn(client), make([]byte, 5)
+		conn, text := newBatchedConn(client, alwaysAwaited), make([]byte, 5)
 		if _, err := io.ReadFull(conn, text); err != nil || string(text) != "event" {
 			t.Fatalf("read %q, %v", text, err)
 		}

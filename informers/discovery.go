@@ -44,7 +44,7 @@ type Discovery struct {
 
 // Discover asks a cluster what it serves. Use a Selection to tell which kinds would be watched.
 func Discover(ctx context.Context, config *rest.Config) (Discovery, error) {
-	link, err := newLink(config)
+	link, err := newLink(config, alwaysAwaited)
 	if err != nil {
 		return Discovery{}, err
 	}

@@ -52,8 +52,9 @@ type link struct {
 	endEpoch context.CancelCauseFunc
 }
 
-func newLink(config *rest.Config) (*link, error) {
-	config = tuned(config)
+// newLink makes no request. See dozingReader for awaited.
+func newLink(config *rest.Config, awaited func() bool) (*link, error) {
+	config = tuned(config, awaited)
 	base, _, err := rest.DefaultServerUrlFor(config)
 	if err != nil {
 		return nil, err

@@ -35,6 +35,8 @@ type rig struct {
 	set   *Set
 	// streams is whether the server grants streaming lists.
 	streams bool
+	// unwatched leaves the graph without a reader, so that reads may doze.
+	unwatched bool
 
 	mu       sync.Mutex
 	faults   map[string]http.HandlerFunc // by the last element of the path, or "*"
@@ -89,6 +91,9 @@ func (r *rig) start(opts Options) {
 	var err error
 	if r.set, err = New(opts, r.graph.Cluster("test")); err != nil {
 		r.Fatal(err)
+	}
+	if !r.unwatched {
+		_, _ = r.graph.Subscribe(aggregator.Filter{}, "") // only a token can be bad
 	}
 	var running sync.WaitGroup
 	r.Cleanup(func() { cancel(); running.Wait(); waitAPI() })

@@ -102,7 +102,7 @@ func New(opts Options, sink *aggregator.Cluster) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	link, err := newLink(opts.Config)
+	link, err := newLink(opts.Config, sink.Awaited)
 	if err != nil {
 		return nil, fmt.Errorf("cluster %s: %w", opts.Cluster, err)
 	}

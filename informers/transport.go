@@ -19,7 +19,7 @@ const (
 	pingTimeout = 10 * time.Second
 
 	// streamWindow bounds what one stream has received and not yet decoded.
-	streamWindow = 2 << 20
+	streamWindow = 1 << 20
 	// maxRead is the most that is taken from a stream at once, and so the most
 	// that one window update returns.
 	maxRead = 32 << 10
@@ -27,7 +27,7 @@ const (
 
 // tuned returns a copy of config that suits many long watches. The transport is
 // still client-go's own, with its proxies and its rotation of certificates.
-func tuned(config *rest.Config) *rest.Config {
+func tuned(config *rest.Config, awaited func() bool) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.Timeout = 0               // it would cut watches
 	config.DisableCompression = true // inflating costs more than all the decoding
@@ -48,7 +48,7 @@ func tuned(config *rest.Config) *rest.Config {
 		if err != nil {
 			return nil, err
 		}
-		return newBatchedConn(conn), nil
+		return newBatchedConn(conn, awaited), nil
 	}
 	config.WrapTransport = transport.Wrappers(tuneHTTP2, config.WrapTransport)
 	return config

@@ -65,7 +65,7 @@ func overHTTP2(t *testing.T, tap tappedConn, handler http.HandlerFunc) io.Reader
 			tap.Conn, err = listener.Dial()
 			return timeless{tap}, err
 		},
-	})
+	}, alwaysAwaited)
 	if err != nil {
 		t.Fatal(err)
 	}

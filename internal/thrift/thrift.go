@@ -13,7 +13,7 @@ import (
 const (
 	// gcPercent is below Go's 100 because an update leaves little garbage, so
 	// collecting sooner costs less than it saves.
-	gcPercent = 25
+	gcPercent = 20
 
 	interval = 250 * time.Millisecond
 	// The process is busy from the first interval in which it uses busyAbove of a

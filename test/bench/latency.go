@@ -68,6 +68,20 @@ func measureLatency(c *cluster, s *service, n, watchers int, limit float64) {
 	s.expectBroken(nil, "")
 }
 
+// openStream keeps one client reading every top owner, until the function that it returns is called.
+func (s *service) openStream() (closeStream func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	synced := make(chan struct{})
+	var reader sync.WaitGroup
+	reader.Go(func() { record(ctx, s, &pb.Filter{}, func() { close(synced) }) })
+	<-synced
+	s.settle()
+	return func() {
+		cancel()
+		reader.Wait()
+	}
+}
+
 func record(ctx context.Context, s *service, filter *pb.Filter, synced func()) (arrivals []arrival) {
 	conn := s.dial()
 	defer conn.Close()

@@ -30,11 +30,17 @@ func reference() {
 		}
 		measureRunning(c)
 	}
-	peerPeak := measureSync(c, "streaming list")
+	peerPeaks := []float64{measureSync(c, listPaths[0])}
 	measureRunning(c)
-	measureRelist(c, peerPeak)
-	measureSync(c, "LIST")
+	peaks := relistPeaks(c)
+	peerPeaks = append(peerPeaks, measureSync(c, listPaths[1]))
+	// The peer is held only to its first sync, on the same path.
+	for i, path := range listPaths {
+		show("peak memory through a relist, "+path, peaks[i], "MiB", lessThanPeer(peaks[i], peerPeaks[i], 12))
+	}
 }
+
+var listPaths = []string{"streaming list", "LIST"}
 
 // measureSync starts each client alone, and returns the peer's peak memory.
 func measureSync(c *cluster, path string) float64 {
@@ -88,6 +94,14 @@ func measureRunning(c *cluster) {
 		showAtMost("steady memory, under updates", s.resident(), "MiB", 90, fmt.Sprintf("kube-state-metrics %.4g", p.resident()))
 		s.expectBroken(broken, "Pod")
 		measureScrapes(s, p, len(broken))
+		c.mend(broken, podChange)
+
+		closeStream := s.openStream()
+		used = cpuDuring(func() { broken = c.churn(n, podChange) }, s.process, p.process, floor)
+		closeStream()
+		ours = micros(used[0], n)
+		show("CPU per Pod update, sent on to a stream", ours, "µs", lessThanPeer(ours, micros(used[1], n), 2), overFloor(ours, micros(used[2], n), 1.5))
+		s.expectBroken(broken, "Pod")
 		c.mend(broken, podChange)
 		measureCustom(c, s, floor, n)
 	}()
@@ -146,11 +160,12 @@ func measureLocal(c *cluster) {
 	}
 }
 
-// measureRelist restarts the API server under a synced service, and leaves it without streaming lists.
-func measureRelist(c *cluster, peerPeak float64) {
+// relistPeaks restarts the API server under a synced service, once for each list
+// path, and leaves it without streaming lists.
+func relistPeaks(c *cluster) (peaks []float64) {
 	s := startService(c.Kubeconfig)
 	defer s.stop()
-	for app, path := range []string{"streaming list", "LIST"} {
+	for app, path := range listPaths {
 		c.KillAPIServer()
 		c.write(podChange(app, false))
 		c.SetStreamingLists(path != "LIST")
@@ -164,8 +179,9 @@ func measureRelist(c *cluster, peerPeak float64) {
 			return nil
 		})
 		s.settle()
-		show("peak memory through a relist, "+path, s.peak(), "MiB", lessThanPeer(s.peak(), peerPeak, 12))
+		peaks = append(peaks, s.peak())
 		s.expectBroken(map[int]bool{app: true}, "Pod")
 		c.write(podChange(app, true))
 	}
+	return peaks
 }
