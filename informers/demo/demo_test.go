@@ -65,6 +65,12 @@ func watchDemo(t *testing.T) *aggregator.Graph {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// With a subscription open, each event is read as it comes.
+	subscription, err := graph.Subscribe(aggregator.Filter{}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(subscription.Close)
 	running.Go(func() { graph.Run(ctx) })
 	running.Go(func() { _ = watcher.Run(ctx) })
 	<-graph.WhenReady()

@@ -39,7 +39,7 @@ func (j *job) step() {
 		return
 	}
 	if j.pod == nil {
-		j.Status.StartTime, j.Status.Active = new(c.now), 1
+		j.Status.StartTime, j.Status.Active, j.Status.Ready = new(c.now), 1, new(int32(0))
 		c.put(j.Job)
 		j.pod = c.newPod(j.Job, j.Labels["app"]+":1.0.0", j.fate)
 		j.pod.work, j.pod.Spec.RestartPolicy = j.work, corev1.RestartPolicyNever
