@@ -96,7 +96,7 @@ var compounds = map[[2]string]string{
 	{"scaled", "to"}: "scaledto", {"scaledto", "zero"}: "suspended", {"power", "off"}: "poweredoff",
 	{"no", "quorum"}: "lost", {"failed", "over"}: "failover", {"read", "only"}: "readonly",
 	{"filesystem", "read"}: "filesystemread", {"filesystemread", "only"}: "broken",
-	{"readonly", "filesystem"}: "broken",
+	{"readonly", "filesystem"}: "broken", {"no", "matching"}: "missing",
 }
 
 // alone holds words that have a tone only when they are all of a state or a reason.
@@ -126,6 +126,8 @@ var (
 	// noFaults matches a count of zero in a message: "0 errors" or "failed: 0", but not "pod-0 failed".
 	noFaults = regexp.MustCompile(`(?i)(^|[,;:(]\s*|\b(with|and|found) )(0|zero) (\w+ )?(errors?|failures?|failed|problems?|conflicts?|violations?)\b` +
 		`|\b(errors?|failures?|failed)\s*[:=]\s*0\s*([,;)]|$)`)
+	// beforeIssue make the word after them a verb or a ticket, and not a problem.
+	beforeIssue = set(`to can will open closed new github gitlab jira`)
 	// topics are faults that also name what a part is for, as in ErrorPagesReady.
 	topics = set(`error failure fault critical crash conflict alarm`)
 	// ongoing are words in "ing" that name a thing or a steady activity, and so are not busy.

@@ -150,6 +150,8 @@ func tonesOf(words []string) []tone {
 		case presence[word] && negation >= 0:
 			tones[i], negation = absent, -1
 			continue
+		case (word == "issue" || word == "issues") && i > 0 && i == len(words)-1 && tones[i-1] == neutral && !beforeIssue[words[i-1]]:
+			t = fault
 		case !listed && strings.HasPrefix(word, "un"):
 			t = opposite(lexicon[word[len("un"):]])
 		case !listed && strings.HasPrefix(word, "not"): // NOTREADY

@@ -298,3 +298,12 @@
 - {want: Running, status: {featureSummaries: [{status: Provisioned}]}}
 - {want: Degraded, status: {featureSummaries: [{status: Failed}]}}
 - {want: Degraded, status: {phase: Running, failedConnectors: 1}}
+
+# An issue is a problem, unless it is a verb or a ticket
+- {want: Degraded, conditions: [Ready=True, ConfigurationIssue=True]}
+- {want: Degraded, conditions: [Ready=True, HasIssues=True]}
+- {want: Running, conditions: [Ready=True, ConfigurationIssue=False]}
+- {want: Running, conditions: [Ready=True, NoIssues=True]}
+- {want: Running, conditions: [Ready=True, ReadyToIssue=True]}
+- {want: Running, conditions: [Ready=True, OpenIssue=True]}
+- {want: Degraded, conditions: [Ready=False(NoMatchingParent)]}
