@@ -25,6 +25,9 @@ import (
 	kubevitalsv1 "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 )
 
+// window bounds what a stream has received and its reader has not yet taken.
+const window = 4 << 20
+
 // Options says how to connect. The zero value suits a service on loopback.
 type Options struct {
 	// TLS configures the connection. If it is nil, the system's roots are
@@ -55,6 +58,9 @@ func New(addr string, opts Options) (*Client, error) {
 	dial := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDisableServiceConfig(),
+		// To size a window that can grow, gRPC answers every message with a ping, which the service must wake for.
+		grpc.WithStaticStreamWindowSize(window),
+		grpc.WithStaticConnWindowSize(4 * window),
 		// gRPC's own backoff grows to two minutes: too long to be blind after a restart.
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: minRetryDelay, Multiplier: 1.6, Jitter: 0.2, MaxDelay: maxRetryDelay},

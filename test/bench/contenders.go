@@ -8,9 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-
+	"github.com/kubevitals/kubevitals/clients"
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
 	"github.com/kubevitals/kubevitals/test/harness"
 	"github.com/kubevitals/kubevitals/test/harness/tools"
@@ -20,7 +18,7 @@ import (
 type service struct {
 	*process
 	addr, url string
-	conn      *grpc.ClientConn
+	client    *clients.Client
 	pb.HealthServiceClient
 }
 
@@ -30,17 +28,17 @@ func startService(kubeconfig string, args ...string) *service {
 	s.process = startProcess(*binary, append([]string{"serve", "--kubeconfig", kubeconfig, "--grpc-addr", addr, "--http-addr", web}, args...)...)
 	await(func() error { return harness.Reachable(s.url + "/readyz") })
 	s.settle()
-	s.conn = s.dial()
-	s.HealthServiceClient = pb.NewHealthServiceClient(s.conn)
+	s.client = s.dial()
+	s.HealthServiceClient = pb.NewHealthServiceClient(s.client.Conn())
 	return s
 }
 
-func (s *service) dial() *grpc.ClientConn {
-	return must(grpc.NewClient(s.addr, grpc.WithTransportCredentials(insecure.NewCredentials())))
+func (s *service) dial() *clients.Client {
+	return must(clients.New(s.addr, clients.Options{}))
 }
 
 func (s *service) stop() {
-	check(s.conn.Close())
+	check(s.client.Close())
 	s.process.stop()
 }
 

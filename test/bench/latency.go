@@ -83,9 +83,9 @@ func (s *service) openStream() (closeStream func()) {
 }
 
 func record(ctx context.Context, s *service, filter *pb.Filter, synced func()) (arrivals []arrival) {
-	conn := s.dial()
-	defer conn.Close()
-	stream := must(pb.NewHealthServiceClient(conn).WatchHealth(ctx, &pb.WatchHealthRequest{Filter: filter}))
+	client := s.dial()
+	defer client.Close()
+	stream := must(pb.NewHealthServiceClient(client.Conn()).WatchHealth(ctx, &pb.WatchHealthRequest{Filter: filter}))
 	snapshot(stream)
 	synced()
 	for {
