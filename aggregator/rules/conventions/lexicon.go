@@ -126,6 +126,8 @@ var (
 	// noFaults matches a count of zero in a message: "0 errors" or "failed: 0", but not "pod-0 failed".
 	noFaults = regexp.MustCompile(`(?i)(^|[,;:(]\s*|\b(with|and|found) )(0|zero) (\w+ )?(errors?|failures?|failed|problems?|conflicts?|violations?)\b` +
 		`|\b(errors?|failures?|failed)\s*[:=]\s*0\s*([,;)]|$)`)
+	// wants matches a flag that says something needed is not there, and not an option such as allowMissing.
+	wants = regexp.MustCompile(`^missing|(secret|config|configmap|ref|reference|target|source|parent|dependency)(missing|notfound)$`)
 	// beforeIssue make the word after them a verb or a ticket, and not a problem.
 	beforeIssue = set(`to can will open closed new github gitlab jira`)
 	// topics are faults that also name what a part is for, as in ErrorPagesReady.

@@ -307,3 +307,9 @@
 - {want: Running, conditions: [Ready=True, ReadyToIssue=True]}
 - {want: Running, conditions: [Ready=True, OpenIssue=True]}
 - {want: Degraded, conditions: [Ready=False(NoMatchingParent)]}
+
+# A flag that says something needed is not there
+- {want: Degraded, status: {noMatchingTargets: true}}
+- {want: Degraded, status: {phase: Ready, missingCredentials: true}}
+- {want: Degraded, status: {phase: Ready, secretNotFound: true}}
+- {want: Running, status: {phase: Ready, secretNotFound: false, allowMissing: true, ignoreNotFound: true}}
