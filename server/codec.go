@@ -32,12 +32,14 @@ func (c codec) Marshal(v any) (mem.BufferSlice, error) {
 
 // decoded returns an answer as a reader would decode it.
 func decoded(answer any) (proto.Message, error) {
-	message, ok := answer.(spliced)
-	if !ok {
-		message.rest = answer.(proto.Message)
-		unknown := message.rest.ProtoReflect().GetUnknown()
-		message.rest.ProtoReflect().SetUnknown(nil)
-		message.fields = mem.BufferSlice{mem.SliceBuffer(unknown)}
+	data, err := newCodec().Marshal(answer)
+	if err != nil {
+		return nil, err
 	}
-	return message.rest, proto.UnmarshalOptions{Merge: true}.Unmarshal(message.fields.Materialize(), message.rest)
+	defer data.Free()
+	if message, ok := answer.(spliced); ok {
+		answer = message.rest
+	}
+	out := answer.(proto.Message).ProtoReflect().New().Interface()
+	return out, proto.Unmarshal(data.Materialize(), out)
 }

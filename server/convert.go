@@ -31,11 +31,14 @@ var statuses = [...]pb.ConditionStatus{
 
 func phaseProto(p health.Phase) pb.Phase { return phases[p] }
 
-func timeProto(t health.Time) *timestamppb.Timestamp {
+func timeProto(t health.Time) *timestamppb.Timestamp { return setTime(new(timestamppb.Timestamp), t) }
+
+func setTime(out *timestamppb.Timestamp, t health.Time) *timestamppb.Timestamp {
 	if t == 0 {
 		return nil
 	}
-	return &timestamppb.Timestamp{Seconds: int64(t)}
+	out.Seconds = int64(t)
+	return out
 }
 
 // validText bounds text from outside and makes it UTF-8. One bad string would
@@ -49,8 +52,10 @@ func clip(text string, limit int) string {
 	return strings.ToValidUTF8(text, "")
 }
 
-func refProto(r health.Ref) *pb.ObjectRef {
-	return &pb.ObjectRef{
+func refProto(r health.Ref) *pb.ObjectRef { return setRef(new(pb.ObjectRef), r) }
+
+func setRef(out *pb.ObjectRef, r health.Ref) *pb.ObjectRef {
+	*out = pb.ObjectRef{
 		Cluster:    validText(r.Kind.Cluster),
 		ApiVersion: validText(r.Kind.APIVersion()),
 		Kind:       validText(r.Kind.Kind),
@@ -58,6 +63,7 @@ func refProto(r health.Ref) *pb.ObjectRef {
 		Name:       validText(r.Name),
 		Uid:        validText(r.UID),
 	}
+	return out
 }
 
 func causeProto(c aggregator.Cause) *pb.Cause {
@@ -71,20 +77,47 @@ func causeProto(c aggregator.Cause) *pb.Cause {
 	}
 }
 
-func healthProto(h *aggregator.Health) *pb.Health {
+// draft is a Health message with room for its usual parts. Used again for each
+// answer, it spares most of the garbage of encoding one.
+type draft struct {
+	health             pb.Health
+	ref, owner         pb.ObjectRef
+	own                pb.Verdict
+	healthy, resources pb.Condition
+	times              [3]timestamppb.Timestamp
+	owners             [1]*pb.ObjectRef
+	conditions         [2]*pb.Condition
+}
+
+// fill returns h as a message, which is valid until the draft is filled again.
+func (d *draft) fill(h *aggregator.Health) *pb.Health {
 	own := h.Own()
 	causes, total := h.Causes()
-	out := &pb.Health{
-		Ref:   refProto(h.Summary.Ref),
-		Phase: phaseProto(h.Phase),
-		Own: &pb.Verdict{
-			Phase:   phaseProto(own.Phase),
-			State:   validText(own.State),
-			Reason:  validText(own.Reason),
-			Message: validText(own.Message),
-			Rule:    validText(own.Rule),
-		},
-		Since:              timeProto(h.Since),
+	d.own = pb.Verdict{
+		Phase:   phaseProto(own.Phase),
+		State:   validText(own.State),
+		Reason:  validText(own.Reason),
+		Message: validText(own.Message),
+		Rule:    validText(own.Rule),
+	}
+	d.healthy = pb.Condition{
+		Type:               "Healthy",
+		Status:             statuses[h.Phase.Healthy()],
+		Reason:             h.Phase.String(),
+		LastTransitionTime: setTime(&d.times[0], h.HealthySince),
+	}
+	d.resources = pb.Condition{
+		Type:               "ResourcesHealthy",
+		Status:             statuses[h.ResourcesHealthy],
+		Reason:             resourcesReasons[h.ResourcesHealthy],
+		LastTransitionTime: setTime(&d.times[1], h.ResourcesSince),
+	}
+	d.health = pb.Health{
+		Ref:                setRef(&d.ref, h.Summary.Ref),
+		Phase:              phaseProto(h.Phase),
+		Own:                &d.own,
+		Conditions:         append(d.conditions[:0], &d.healthy, &d.resources),
+		Since:              setTime(&d.times[2], h.Since),
 		Stale:              h.Stale,
 		ObservedGeneration: h.Summary.ObservedGeneration,
 		Generation:         h.Summary.Generation,
@@ -93,28 +126,23 @@ func healthProto(h *aggregator.Health) *pb.Health {
 		TotalCauses:        int32(total),
 		TopOwner:           h.Top,
 	}
+	out := &d.health
+	if owners := h.Owners(); len(owners) > 0 {
+		out.Owners = append(d.owners[:0], setRef(&d.owner, owners[0]))
+		for _, owner := range owners[1:min(len(owners), maxOwners)] {
+			out.Owners = append(out.Owners, refProto(owner))
+		}
+	}
 	for _, cause := range causes {
 		out.Causes = append(out.Causes, causeProto(cause))
 	}
-	owners := h.Owners()
-	for _, owner := range owners[:min(len(owners), maxOwners)] {
-		out.Owners = append(out.Owners, refProto(owner))
-	}
-
-	healthy := &pb.Condition{Type: "Healthy", Status: statuses[h.Phase.Healthy()], Reason: h.Phase.String(), LastTransitionTime: timeProto(h.HealthySince)}
 	if len(causes) > 0 && h.Phase.Healthy() != health.StatusTrue {
 		first := out.Causes[0]
-		healthy.Reason, healthy.Message = cmp.Or(first.Reason, healthy.Reason), first.Message
+		d.healthy.Reason, d.healthy.Message = cmp.Or(first.Reason, d.healthy.Reason), first.Message
 		if causes[0].Ref != h.Summary.Ref {
-			healthy.Message = strings.TrimSuffix(validText(causes[0].String())+": "+first.Message, ": ")
+			d.healthy.Message = strings.TrimSuffix(validText(causes[0].String())+": "+first.Message, ": ")
 		}
 	}
-	out.Conditions = []*pb.Condition{healthy, {
-		Type:               "ResourcesHealthy",
-		Status:             statuses[h.ResourcesHealthy],
-		Reason:             resourcesReasons[h.ResourcesHealthy],
-		LastTransitionTime: timeProto(h.ResourcesSince),
-	}}
 	return out
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"google.golang.org/grpc/mem"
@@ -12,7 +13,7 @@ import (
 
 // Field numbers in health.proto.
 const (
-	healthField  = 1 // ListHealthResponse.items and WatchHealthResponse.changed
+	healthField  = 1 // ListHealthResponse.items, WatchHealthResponse.changed, and health in GetHealthResponse and TreeNode
 	removedField = 2 // WatchHealthResponse.removed
 )
 
@@ -25,12 +26,16 @@ type encoder struct {
 	allReaders atomic.Int32
 }
 
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
 // encode returns h as the field healthField.
 func (e *encoder) encode(h *aggregator.Health) (*mem.SliceBuffer, error) {
 	if memo := h.Memo.Load(); memo != nil {
 		return (*mem.SliceBuffer)(memo), nil
 	}
-	field, err := encodeField(healthField, healthProto(h))
+	d := drafts.Get().(*draft)
+	defer drafts.Put(d)
+	field, err := encodeField(healthField, d.fill(h))
 	if err == nil && (h.Top || e.allReaders.Load() > 1) {
 		h.Memo.Store((*[]byte)(field))
 	}

@@ -24,18 +24,15 @@ func (s *healthService) GetHealth(ctx context.Context, request *pb.GetHealthRequ
 	}
 	candidates := s.find(ref)
 	var found []*aggregator.Health
-	var response *pb.GetHealthResponse
+	var root *pb.TreeNode
+	var transitions []aggregator.Transition
+	var treeErr error
 	err := decide(ctx, func(v view) {
 		// What is hidden is dropped first, so that it is neither found nor ambiguous.
 		found = slices.DeleteFunc(slices.Clone(candidates), func(h *aggregator.Health) bool { return !v.sees(h.Summary.Scope) })
 		if len(found) == 1 {
-			root := growTree(s.graph, v, found[0])
-			response = &pb.GetHealthResponse{
-				Health:          root.Health,
-				Children:        root.Children,
-				OmittedChildren: root.OmittedChildren,
-				Transitions:     transitionsProto(v.redact(found[0]).Transitions()),
-			}
+			root, treeErr = growTree(&s.encoder, v, found[0])
+			transitions = v.redact(found[0]).Transitions()
 		}
 	})
 	switch {
@@ -45,9 +42,12 @@ func (s *healthService) GetHealth(ctx context.Context, request *pb.GetHealthRequ
 		return nil, notFound(ref)
 	case len(found) > 1:
 		return nil, ambiguous(ref, found[0].Summary.Kind, found[1].Summary.Kind)
-	default:
-		return response, nil
+	case treeErr != nil:
+		return nil, treeErr
 	}
+	response := &pb.GetHealthResponse{Children: root.Children, OmittedChildren: root.OmittedChildren, Transitions: transitionsProto(transitions)}
+	response.ProtoReflect().SetUnknown(root.ProtoReflect().GetUnknown())
+	return response, nil
 }
 
 func checkRef(ref *pb.ObjectRef) error {

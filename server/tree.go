@@ -3,8 +3,6 @@ package server
 import (
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/kubevitals/kubevitals/aggregator"
 	"github.com/kubevitals/kubevitals/aggregator/health"
 	pb "github.com/kubevitals/kubevitals/proto/kubevitals/v1"
@@ -20,9 +18,12 @@ type branch struct {
 // growTree returns what root owns, within the limits on a tree. It grows level by
 // level, and under unhealthy objects before any other, so the limits cut what
 // matters least. An object with several owners shows its children under the first.
-func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.TreeNode {
-	top := &pb.TreeNode{Health: healthProto(v.redact(root))}
-	refs, bytes := 0, proto.Size(top.Health)
+func growTree(e *encoder, v view, root *aggregator.Health) (*pb.TreeNode, error) {
+	top, bytes, err := e.treeNode(v.redact(root))
+	if err != nil {
+		return nil, err
+	}
+	refs := 0
 	childCounts := map[health.Ref]int32{} // of the objects that are not to be expanded again
 	urgent, others := []branch{{node: top, health: root}}, []branch(nil)
 	for len(urgent)+len(others) > 0 {
@@ -37,7 +38,7 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 			b.node.OmittedChildren = count
 			continue
 		}
-		children := visibleChildren(graph, v, b.health, childCounts)
+		children := visibleChildren(e.graph, v, b.health, childCounts)
 		b.node.OmittedChildren = int32(len(children))
 		if len(children) == 0 {
 			continue
@@ -47,9 +48,15 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 			continue
 		}
 		for _, child := range firstChildren(children, maxTreeChildren) {
-			node := &pb.TreeNode{Health: healthProto(v.redact(child.Health)), Counted: child.Counted}
-			refs += 1 + len(node.Health.Causes) + len(node.Health.Owners)
-			if bytes += proto.Size(node); refs > maxTreeRefs || bytes > maxItemBytes {
+			shown := v.redact(child.Health)
+			node, size, err := e.treeNode(shown)
+			if err != nil {
+				return nil, err
+			}
+			node.Counted = child.Counted
+			causes, _ := shown.Causes()
+			refs += 1 + len(causes) + min(len(shown.Owners()), maxOwners)
+			if bytes += size; refs > maxTreeRefs || bytes > maxItemBytes {
 				break
 			}
 			b.node.Children = append(b.node.Children, node)
@@ -61,7 +68,18 @@ func growTree(graph *aggregator.Graph, v view, root *aggregator.Health) *pb.Tree
 			}
 		}
 	}
-	return top
+	return top, nil
+}
+
+// treeNode returns a node whose health is already encoded, as an unknown field, and the size of that.
+func (e *encoder) treeNode(h *aggregator.Health) (*pb.TreeNode, int, error) {
+	field, err := e.encode(h)
+	if err != nil {
+		return nil, 0, err
+	}
+	node := &pb.TreeNode{}
+	node.ProtoReflect().SetUnknown(field.ReadOnlyData())
+	return node, field.Len(), nil
 }
 
 func visibleChildren(graph *aggregator.Graph, v view, owner *aggregator.Health, childCounts map[health.Ref]int32) []aggregator.Child {
