@@ -58,11 +58,11 @@ release:
 	done
 	cd "$(DIST)" && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) kubevitals-$(VERSION)-*.tar.gz > SHA256SUMS
 
-# Runs every fuzzer in turn, for FUZZTIME each.
+# Runs every fuzzer in turn, for FUZZTIME each. Left unbounded, shrinking large inputs would take most of that.
 fuzz:
 	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's/:func / /' | while read -r file name; do \
 		echo "$$file $$name"; \
-		go -C "$$(dirname "$$file")" test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit 1; \
+		go -C "$$(dirname "$$file")" test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit 1; \
 	done
 
 soak:
