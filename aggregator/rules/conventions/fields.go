@@ -200,7 +200,7 @@ func (r *reading) flag(e *evidence, name *meaning, holds bool, siblings map[stri
 		e.add(clue{reason: "Invalid", message: explanation(siblings)}, faulty)
 	case isWhole:
 		e.add(clue{reason: "NotReady", message: explanation(siblings)}, unready)
-	case holds && (name.subject >= fault || name.subject == lacking && strings.HasPrefix(name.joined, "no") || wants.MatchString(name.joined)):
+	case holds && (name.subject >= fault || name.wants):
 		c.message = explanation(siblings)
 		e.add(c, faulty)
 	case holds && name.subject == paused && name.joined == name.last:

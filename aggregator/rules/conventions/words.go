@@ -21,6 +21,8 @@ type meaning struct {
 	last    string
 	// excuses is set for a reason which says that a feature is not in use.
 	excuses bool
+	// wants is set for a flag that says something needed is not there: notReady, secretNotFound.
+	wants bool
 	// stopped is what a name such as ReplicationStopped says has stopped, unless that is the whole object.
 	stopped string
 	// withheld is set if that is a grant, as in AccountSuspended.
@@ -77,6 +79,7 @@ func understand(text string) *meaning {
 		m.tone, m.subject = statement(words, tones), subject(words, tones)
 		m.guards = m.subject == good && (words[0] == "no" || words[0] == "valid" || m.last == "valid")
 		m.excuses = excuses.MatchString(m.joined)
+		m.wants = m.subject == lacking && strings.HasPrefix(m.joined, "no") || wants.MatchString(m.joined)
 		if m.tone == paused && len(words) > 1 {
 			m.stopped = whatStopped(words)
 			if i := slices.IndexFunc(words, func(word string) bool { return grants[word] }); i >= 0 && m.last == "suspended" {
