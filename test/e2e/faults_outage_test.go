@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -120,12 +119,12 @@ func TestFaultExpiredResourceVersion(t *testing.T) {
 	for round, streaming := range []bool{true, false} {
 		seen, asked := len(stream.Messages()), len(cp.Requests(t, harness.ServiceUser))
 		deleted, left := fmt.Sprint("gadget-", round), gadgets-round-1
-		svc.Signal(syscall.SIGSTOP)
+		svc.Freeze()
 		cp.KillAPIServer()
 		faultEtcd(t, cp, "deleterange", faultGroup+"/gadgets/"+ns+"/"+deleted, nil)
 		cp.SetStreamingLists(streaming)
 		cp.RestartAPIServer(t)
-		svc.Signal(syscall.SIGCONT)
+		svc.Thaw()
 
 		harness.Eventually(t, func() error {
 			scraped, listed := len(svc.Scrape(t).Select("kubevitals_phase", "kind=Gadget", "phase=Running")), len(svc.List(t, &pb.Filter{Namespaces: []string{ns}}))

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -105,10 +104,10 @@ func (cp *ControlPlane) Stop() {
 func (cp *ControlPlane) KillAPIServer() { cp.apiServer.Kill() }
 
 // FreezeAPIServer stops the API server with its connections open.
-func (cp *ControlPlane) FreezeAPIServer() { cp.apiServer.Signal(syscall.SIGSTOP) }
+func (cp *ControlPlane) FreezeAPIServer() { cp.apiServer.Freeze() }
 
 // ThawAPIServer undoes FreezeAPIServer.
-func (cp *ControlPlane) ThawAPIServer() { cp.apiServer.Signal(syscall.SIGCONT) }
+func (cp *ControlPlane) ThawAPIServer() { cp.apiServer.Thaw() }
 
 // RestartAPIServer kills the API server if it runs, and starts it at the same address.
 func (cp *ControlPlane) RestartAPIServer(t testing.TB) {

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -139,6 +140,21 @@ func (p *Process) Kill() {
 
 // Signal sends a signal, unless the program has ended.
 func (p *Process) Signal(sig syscall.Signal) { _ = p.cmd.Process.Signal(sig) }
+
+// Freeze returns once every thread of the program has stopped. The signal alone
+// is not enough: on a busy machine, the other threads run on until the one that
+// takes it gets a processor.
+func (p *Process) Freeze() {
+	p.Signal(syscall.SIGSTOP)
+	for {
+		if _, err := syscall.Wait4(p.PID(), nil, syscall.WUNTRACED, nil); !errors.Is(err, syscall.EINTR) {
+			return
+		}
+	}
+}
+
+// Thaw undoes Freeze.
+func (p *Process) Thaw() { p.Signal(syscall.SIGCONT) }
 
 // Exited reports whether the program has ended.
 func (p *Process) Exited() bool {
