@@ -291,7 +291,14 @@ func TestSystemsMissedDeadlineDoesNotFailTheFix(t *testing.T) {
 			stream := s.svc.Watch(t, &pb.Filter{Namespaces: []string{s.ns}, Kinds: []string{"Deployment"}})
 			deploy("ready", 600)
 			stream.WaitPhase(t, web, pb.Phase_PHASE_RUNNING)
-			deploy("starting", 2)
+			// Straight from a complete rollout, a write conflict can keep the controller from ever starting
+			// its deadline. A pause replaces the condition that says complete.
+			s.cp.Patch(t, s.ns, web, "{spec: {paused: true}}")
+			stream.WaitPhase(t, web, pb.Phase_PHASE_SUSPENDED)
+			deploy("starting", 600)
+			s.cp.Patch(t, s.ns, web, "{spec: {paused: false}}")
+			s.expect(web, "PROGRESSING", "ContainerCreating")
+			deploy("starting", 1)
 			s.expect(web, "FAILED", "ProgressDeadlineExceeded")
 
 			fixed := deploy(c.fix, 600)

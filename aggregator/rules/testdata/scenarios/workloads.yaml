@@ -62,6 +62,26 @@
     Deployment/unobserved: {metadata: {generation: 3}, status: &timedOut {observedGeneration: 2, replicas: 1, updatedReplicas: 1, conditions: [*missed]}}
     Deployment/missed: {metadata: {generation: 2}, status: *timedOut}
 
+- about: a Recreate whose controller never started its deadline is judged by its Pods
+  want: [Deployment/d phase=Degraded own=Unknown cause=Pod/stuck]
+  objects:
+    Deployment/d:
+      metadata: *second
+      spec: {strategy: {type: Recreate}}
+      status:
+        observedGeneration: 2
+        replicas: 1
+        updatedReplicas: 1
+        conditions: [Progressing True 1h NewReplicaSetAvailable ReplicaSet "old" has successfully progressed., Available False 11m]
+    ReplicaSet/old: *gone
+    ReplicaSet/new: *starting
+    Pod/stuck:
+      owner: ReplicaSet/new
+      status:
+        phase: Pending
+        conditions: [PodScheduled True 11m, Ready False 11m]
+        containerStatuses: [{name: c, state: {waiting: {reason: ContainerCreating}}}]
+
 - about: the bad image of a revision being replaced arrives as Degraded
   want: [Deployment/d phase=Degraded cause=Pod/bad causePhase=Degraded node=w1, Pod/bad phase=Failed]
   objects:
