@@ -83,10 +83,11 @@ func TestWhichWritesAreDated(t *testing.T) {
 		{"a scale", "{spec: {replicas: 2}}", []string{"scale"}, true},
 	} {
 		time.Sleep(2 * time.Second)
+		before := time.Now()
 		cp.Patch(t, ns, "Deployment/web", step.patch, step.subresource...)
 		answer, err := pb.NewHealthServiceClient(svc.Conn).GetGeneration(t.Context(), &pb.GetGenerationRequest{Ref: ref})
 		harness.Must(t, err)
-		if age := answer.GetSinceEdit().AsDuration(); (age < time.Second) != step.resets {
+		if age := answer.GetSinceEdit().AsDuration(); (age <= time.Since(before)) != step.resets {
 			t.Errorf("after %s, the last edit is %v ago", step.what, age)
 		}
 	}
@@ -110,11 +111,11 @@ func TestAControllerGetsTimeToReact(t *testing.T) {
 		applied := apply(1)
 		u.cp.SetStatus(t, u.ns, object, ready)
 		cliExpect(t, u.start(t, applied, "wait -f -").Wait(t), 0)
+		cliExpect(t, u.run(t, "get gizmos."+group+" g -o json"), 0, "PHASE_RUNNING", "generationAssumed")
 
 		t.Log("the old health does not pass")
 		wait := u.start(t, apply(2), "wait -f -")
 		cliAwait(t, wait, reacting)
-		cliExpect(t, u.run(t, "get gizmos."+group+" g -o json"), 0, "PHASE_RUNNING", "generationAssumed")
 		u.cp.SetStatus(t, u.ns, object, stalled)
 		cliExpect(t, wait.Wait(t), 1, "TooBig")
 

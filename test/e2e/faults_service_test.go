@@ -71,8 +71,12 @@ func TestFaultRestartAndSecondReplica(t *testing.T) {
 	// One that saw a change happen may date it by its own clock, which a loaded machine delays.
 	second := cp.Serve(t, "--namespace", ns)
 	harness.Eventually(t, same(first, second, 30))
-	first.Restart(t)
-	harness.Eventually(t, same(first, second, 0))
+	// Two that saw nothing happen agree exactly. The controllers may still be tidying up, hence the retry.
+	harness.Eventually(t, func() error {
+		first.Restart(t)
+		second.Restart(t)
+		return same(first, second, 0)()
+	})
 }
 
 // A proxy before the real API server throttles Pods, which also holds the service before its first sync.
