@@ -22,7 +22,7 @@ func (r *reading) fields(e *evidence, fields map[string]any, depth int) {
 	var replicas replicas
 	for key, value := range fields {
 		name := meaningOf(key)
-		if name.role == reportList {
+		if name.role == reportList || name.joined == "health" {
 			r.reports(name, value, depth)
 		}
 		switch value := value.(type) {
@@ -82,6 +82,8 @@ func (r *reading) textField(e *evidence, name *meaning, value string, siblings m
 		r.state(e, name, value, siblings)
 	case name.role == verdictState && (depth == 0 || name.joined == "transitionstatus") && meaningOf(value).tone >= fault:
 		r.add(clue{reason: value, message: explanation(siblings)}, faulty)
+	case name.role == partState && depth == 0 && meaningOf(value).joined == "down" && !r.isRun:
+		r.add(clue{reason: value, message: name.text + " is " + value}, wanting) // No state sums up a link that is down.
 	case name.role == partState, name.role == verdictState, name.role == other && plainStates[value] && !textWords[name.last]:
 		r.state(&r.parts, name, value, siblings)
 	}

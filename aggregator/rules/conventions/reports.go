@@ -17,8 +17,10 @@ func (r *reading) reports(name *meaning, value any, depth int) {
 			r.report(entry, isSubresource)
 		}
 	case map[string]any:
-		for _, entry := range entries {
-			r.report(entry, isSubresource)
+		for key, entry := range entries {
+			if _, isMapping := entry.(map[string]any); isMapping && (name.role == reportList || meaningOf(key).role != irrelevant) {
+				r.report(entry, isSubresource)
+			}
 		}
 	}
 }

@@ -294,6 +294,11 @@
 # Reports on parts
 - {want: Degraded, status: {haStatus: active, connections: [{status: connected}, {status: error, statusMessage: no ping}]}, message: no ping}
 - {want: Degraded, status: {phase: Ready, peers: [{status: Up}, {status: Down}]}}
+- {want: Degraded, status: {phase: Established, tunnelStatus: Down}, message: tunnelStatus is Down}
+- {want: Running, status: {phase: Established, tunnelStatus: N/A, lastTunnelStatus: Down}}
+- {want: Suspended, status: {phase: Stopped, tunnelStatus: Down}}
+- {want: Degraded, status: {phase: Ready, health: {cache: {status: Happy}, queue: {status: Failing}}}, reason: Failing}
+- {want: Running, status: {phase: Ready, health: {status: Healthy, previous: {status: Failing}}}}
 - {want: Degraded, status: {phase: Completed, experiments: [{status: Completed, verdict: Fail}]}}
 - {want: Running, status: {featureSummaries: [{status: Provisioned}]}}
 - {want: Degraded, status: {featureSummaries: [{status: Failed}]}}

@@ -11,6 +11,21 @@ kind: ScaledObject
 metadata: {name: falling-back, namespace: demo}
 status: {conditions: [{type: Ready, status: "True"}, {type: Fallback, status: "True"}]}
 ---
+# want: ScaledObject/failing phase=Degraded reason=TriggerFailing
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: failing, namespace: demo}
+spec: {fallback: {failureThreshold: 3, replicas: 2}}
+status:
+  conditions: [{type: Ready, status: "True"}, {type: Fallback, status: "False"}]
+  health: {s0-queue: {status: Happy, numberOfFailures: 0}, s1-lag: {status: Failing, numberOfFailures: 2}}
+---
+# want: ScaledObject/fallback-removed phase=Running
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: fallback-removed, namespace: demo}
+status: {conditions: [{type: Ready, status: "True"}], health: {s0-queue: {status: Failing, numberOfFailures: 2}}}
+---
 # want: SparkApplication/resubmitting phase=Degraded state=SUBMISSION_FAILED
 apiVersion: sparkoperator.k8s.io/v1beta2
 kind: SparkApplication
