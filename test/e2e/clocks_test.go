@@ -111,7 +111,6 @@ func TestAControllerGetsTimeToReact(t *testing.T) {
 		applied := apply(1)
 		u.cp.SetStatus(t, u.ns, object, ready)
 		cliExpect(t, u.start(t, applied, "wait -f -").Wait(t), 0)
-		cliExpect(t, u.run(t, "get gizmos."+group+" g -o json"), 0, "PHASE_RUNNING", "generationAssumed")
 
 		t.Log("the old health does not pass")
 		wait := u.start(t, apply(2), "wait -f -")
@@ -133,5 +132,9 @@ func TestAControllerGetsTimeToReact(t *testing.T) {
 		time.Sleep(time.Second)
 		u.cp.SetStatus(t, u.ns, object, "{note: fresh}")
 		cliExpect(t, u.run(t, "wait gizmos."+group+"/g --timeout 0"), 0)
+
+		t.Log("after an edit, get shows the old health as assumed")
+		apply(4)
+		cliExpect(t, u.run(t, "get gizmos."+group+" g -o json"), 0, "PHASE_RUNNING", "generationAssumed")
 	})
 }
